@@ -1,0 +1,8 @@
+"""What `dagster dev` and `foldaudit ui` load. FOLDAUDIT_STUDY names the study."""
+
+import dagster as dg
+
+from dagster_project.jobs import study_definitions
+from dagster_project.resources import STUDY_VARIABLE, SessionResource
+
+defs = study_definitions(SessionResource(study=dg.EnvVar(STUDY_VARIABLE)))

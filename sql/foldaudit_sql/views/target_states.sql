@@ -1,0 +1,10 @@
+-- One row per target and state: its reference, and where the region lies in it.
+select
+    target,
+    state,
+    state_number,
+    structure,
+    path,
+    chain,
+    located_region
+from stored.reference_states

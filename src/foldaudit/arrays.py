@@ -1,0 +1,9 @@
+"""Names for the array types in signatures."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Integers = NDArray[np.int32]
+Mask = NDArray[np.bool_]

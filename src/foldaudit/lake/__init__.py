@@ -1,0 +1,1 @@
+"""Storage: write-once Parquet files, listed by a manifest."""

@@ -1,0 +1,53 @@
+"""The manifest: which parts make up the lake. Replacing it is the one commit point."""
+
+from pathlib import Path
+
+import msgspec
+
+from foldaudit.errors import UserError
+from foldaudit.lake import writing
+from foldaudit.lake.parts import Part
+from foldaudit.lake.paths import MANIFEST_FILE, TABLES_FOLDER
+
+FORMAT_VERSION = 1
+
+
+class Manifest(msgspec.Struct):
+    format_version: int = FORMAT_VERSION
+    parts: list[Part] = []  # oldest first
+    # By table: changes when its rows do, and not when they are only compacted.
+    versions: dict[str, str] = {}
+    # By step: a fingerprint of the inputs with which it last finished.
+    inputs: dict[str, str] = {}
+    # Of the published warehouse, last; and of the one before, while they are being swapped.
+    warehouse_checksums: list[str] = []
+
+
+class _Format(msgspec.Struct):
+    format_version: int
+
+
+def read_manifest(root: Path) -> Manifest:
+    """Read a lake's manifest. A folder that isn't a lake yet has an empty one."""
+    file = root / MANIFEST_FILE
+    if not file.exists():
+        if any((root / TABLES_FOLDER).glob("*/*.parquet")):
+            raise UserError(
+                f"{file} is missing, though the lake holds data. Restore it from a backup"
+            )
+        return Manifest()
+    data = file.read_bytes()
+    try:
+        version = msgspec.json.decode(data, type=_Format).format_version
+        if version > FORMAT_VERSION:
+            raise UserError(
+                f"{root}: this lake has format {version}, from a newer foldaudit; this one reads "
+                f"up to format {FORMAT_VERSION}. Upgrade foldaudit"
+            )
+        return msgspec.json.decode(data, type=Manifest)
+    except msgspec.DecodeError as error:
+        raise UserError(f"{file} is damaged ({error}). Restore it from a backup") from error
+
+
+def write_manifest(root: Path, manifest: Manifest) -> None:
+    writing.write_file(root / MANIFEST_FILE, msgspec.json.encode(manifest))

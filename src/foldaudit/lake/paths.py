@@ -1,0 +1,10 @@
+"""The names of what a lake's folder holds."""
+
+MANIFEST_FILE = "manifest.json"
+WAREHOUSE_FILE = "warehouse.duckdb"
+LOCK_FILE = ".lock"
+TABLES_FOLDER = "tables"
+DAGSTER_FOLDER = "dagster"
+PARTIAL_PREFIX = ".partial-"
+
+OWN_NAMES = (MANIFEST_FILE, WAREHOUSE_FILE, LOCK_FILE, TABLES_FOLDER, DAGSTER_FOLDER)

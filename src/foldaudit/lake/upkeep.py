@@ -1,0 +1,87 @@
+"""Keeping a lake small and quick: merging small parts, and deleting what nothing refers to."""
+
+import re
+import shutil
+
+import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from foldaudit.batching import batched
+from foldaudit.lake import tables
+from foldaudit.lake.parts import Part
+from foldaudit.lake.paths import PARTIAL_PREFIX, TABLES_FOLDER
+from foldaudit.lake.store import Lake
+from foldaudit.lake.tables import Table
+from foldaudit.limits import MEBIBYTE
+
+_SMALL_PART_BYTES = 2 * MEBIBYTE
+_MERGED_PART_BYTES = 16 * MEBIBYTE
+_TOLERATED_SMALL_PARTS = 8
+_TOLERATED_DEAD_SHARE = 0.1
+_PART_NAME = re.compile(r"[0-9a-f]+\.parquet")
+_LEDGERS = (tables.FILE_LEDGER, tables.FRAME_LEDGER, tables.REFERENCE_LEDGER)
+
+
+def compact(lake: Lake, metric_version: str, panel_id: str) -> None:
+    """Rewrite parts that are small or hold dead rows. No table's version changes.
+
+    Dead are: ledger rows that a later one replaces, structures that no ledger row names, and
+    results of other code (`metric_version`) or for other target sequences (`panel_id`).
+    """
+    named = []
+    for ledger in _LEDGERS:
+        rows = lake.latest(ledger)
+        if "structure_id" in ledger.columns:
+            rows = rows.drop_nulls("structure_id")
+            named.append(rows["structure_id"])
+        dead = lake.row_count(ledger) - len(rows)
+        is_scattered = len(lake.parts(ledger)) > _TOLERATED_SMALL_PARTS
+        if is_scattered or dead > _TOLERATED_DEAD_SHARE * len(rows):
+            _swap(lake, lake.parts(ledger), [lake.write(ledger, rows)] if len(rows) else [])
+    is_named = pl.col("structure_id").is_in(pl.concat(named).unique().implode())
+    _rewrite(lake, tables.STRUCTURES, is_named)
+    # A structure's other rows leave with it and not before: it is stored and measured only once.
+    is_stored = pl.col("structure_id").is_in(
+        lake.read(tables.STRUCTURES, ["structure_id"])["structure_id"].implode()
+    )
+    _rewrite(lake, tables.CHAINS, is_stored)
+    _rewrite(lake, tables.MEASUREMENTS, is_stored & (pl.col("metric_version") == metric_version))
+    _rewrite(lake, tables.ALIGNMENTS, pl.col("panel_id") == panel_id)
+    _rewrite(lake, tables.RUNS, pl.col("published_at").is_not_null())
+
+
+def reclaim(lake: Lake) -> None:
+    """Delete parts that the manifest doesn't list, and what killed runs left half written."""
+    listed = {lake.root / part.path for part in lake.manifest.parts}
+    for folder in (lake.root, *(lake.root / TABLES_FOLDER / name for name in tables.TABLES)):
+        for partial in folder.glob(f"{PARTIAL_PREFIX}*"):
+            shutil.rmtree(partial, ignore_errors=True)
+        for file in folder.glob("*.parquet") if folder != lake.root else ():
+            if _PART_NAME.fullmatch(file.name) and file not in listed:
+                file.unlink()
+
+
+def _rewrite(lake: Lake, table: Table, is_live: pl.Expr) -> None:
+    parts = lake.parts(table)
+    columns = list(dict.fromkeys([*table.key, *is_live.meta.root_names()]))
+    is_kept = is_live & pl.struct(table.key).is_first_distinct()
+    kept = lake.read(table, columns).select(is_kept).to_series()
+    masks, start = {}, 0
+    for part in parts:
+        masks[part], start = kept.slice(start, part.rows), start + part.rows
+    wasteful = [part for part in parts if (~masks[part]).sum() > _TOLERATED_DEAD_SHARE * part.rows]
+    small = [part for part in parts if part.size < _SMALL_PART_BYTES]
+    chosen = {*wasteful, *(small if len(small) > _TOLERATED_SMALL_PARTS else ())}
+    in_order = (part for part in parts if part in chosen)
+    for group in batched(in_order, lambda part: part.size, _MERGED_PART_BYTES):
+        rows = pa.concat_tables(
+            pc.filter(lake.dataset(table, [part]).to_table(), masks[part].to_arrow())
+            for part in group
+        )
+        _swap(lake, group, [lake.write(table, rows)] if len(rows) else [])
+
+
+def _swap(lake: Lake, old: list[Part], new: list[Part]) -> None:
+    gone = {*old, *new}
+    lake.amend(parts=[part for part in lake.manifest.parts if part not in gone] + new)

@@ -1,0 +1,52 @@
+"""The one function through which foldaudit writes a file."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+
+from foldaudit.errors import UserError
+from foldaudit.lake.paths import OWN_NAMES, PARTIAL_PREFIX
+
+
+def write_file(path: Path, content: bytes | Callable[[Path], object]) -> None:
+    """Write a file whole or not at all, and make it durable.
+
+    `content` is the bytes, or a function that fills the path it is given. If it raises, or the
+    process dies, whatever was at `path` is still there.
+    """
+    # A folder, since DuckDB puts a log and spill files beside the file that it fills.
+    scratch = path.with_name(PARTIAL_PREFIX + uuid.uuid4().hex)
+    partial = scratch / path.name
+    scratch.mkdir(parents=True)
+    try:
+        if isinstance(content, bytes):
+            partial.write_bytes(content)
+        else:
+            content(partial)
+        _flush(partial)
+        partial.replace(path)
+        _flush(path.parent)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def write_output(path: Path, content: bytes | Callable[[Path], object], lake: Path) -> None:
+    """Write a file that the user asked for, anywhere but over the lake's own."""
+    own = {path.resolve(), *path.resolve().parents} & {lake.resolve() / name for name in OWN_NAMES}
+    if own or path.is_dir():
+        raise UserError(f"{path} is a folder, or part of the lake. Choose another file")
+    if path.exists() and not path.is_file():
+        raise UserError(f"{path} is not a regular file. Leave --out out, and redirect the output")
+    write_file(path.resolve(), content)
+
+
+def _flush(path: Path) -> None:
+    if os.name != "posix" and path.is_dir():
+        return
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,1 @@
+"""Geometry: distances between a chain and a reference."""

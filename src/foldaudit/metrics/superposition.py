@@ -1,0 +1,54 @@
+"""Least-squares superposition of many point sets at once (Kabsch 1976)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from foldaudit.arrays import Floats, Mask
+
+
+@dataclass(frozen=True)
+class Motion:
+    """Rigid motions: rotations (n, 3, 3) that act on row vectors, then shifts (n, 1, 3) in Å."""
+
+    rotation: Floats
+    shift: Floats
+
+    def apply(self, points: Floats) -> Floats:
+        return points @ self.rotation + self.shift
+
+
+def superpose(moving: Floats, fixed: Floats, is_used: Mask | None = None) -> Motion:
+    """Return the proper rigid motions that best lay each set of points on the fixed one.
+
+    Parameters
+    ----------
+    moving
+        Positions in Å, shape (n, points, 3).
+    fixed
+        Their partners, shape (points, 3).
+    is_used
+        Which pairs each fit uses, shape (n, points); all by default.
+    """
+    used = np.ones(moving.shape[:2]) if is_used is None else is_used
+    weights = (used / used.sum(axis=1, keepdims=True))[:, None, :]
+    moving_centre, fixed_centre = weights @ moving, weights @ fixed
+    covariance = ((moving - moving_centre).swapaxes(1, 2) * weights) @ fixed
+    left, _, right = np.linalg.svd(covariance)
+    left[:, :, 2] *= np.sign(np.linalg.det(left @ right))[:, None]  # never a mirror image
+    rotation = left @ right
+    return Motion(rotation, fixed_centre - moving_centre @ rotation)
+
+
+def squared_distances(first: Floats, second: Floats) -> Floats:
+    """Return the squared distance between partners, in Å², without the last axis."""
+    difference = first - second
+    return np.einsum("...i,...i->...", difference, difference)
+
+
+def fitted_rmsd(moving: Floats, fixed: Floats) -> Floats:
+    """Return each set's RMSD in Å after its best superposition; NaN under three points."""
+    if len(fixed) < 3:
+        return np.full(len(moving), np.nan)
+    fitted = superpose(moving, fixed).apply(moving)
+    return np.sqrt(squared_distances(fitted, fixed).mean(axis=1))

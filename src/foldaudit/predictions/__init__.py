@@ -1,0 +1,1 @@
+"""From the files that predictors write to labelled models."""

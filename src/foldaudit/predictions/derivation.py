@@ -1,0 +1,137 @@
+"""From the ledger and the study to models: the results follow the study, the lake keeps all."""
+
+import polars as pl
+
+from foldaudit.lake import tables
+from foldaudit.lake.store import Lake
+from foldaudit.lake.tables import Table
+from foldaudit.predictions import naming
+from foldaudit.predictions.accounting import account_for_files
+from foldaudit.predictions.discovery import Found
+from foldaudit.predictions.facts import merge_params
+from foldaudit.predictions.identity import identify_models
+from foldaudit.predictions.labels import label_paths
+from foldaudit.predictions.ledger import current_files, current_frames
+from foldaudit.predictions.matching import find_hits, match_chains
+from foldaudit.progress import log
+from foldaudit.session import Session
+from foldaudit.study.loading import Study
+
+
+def derive_models(session: Session, found: Found) -> dict[Table, pl.DataFrame]:
+    """Return the tables `models`, `model_chains`, `files` and `found_files`."""
+    study, lake = session.study, session.lake
+    files = current_files(lake, found)
+    frames = current_frames(lake).join(files.select("path", "source", "is_present"), on="path")
+    labels = label_paths(study, frames["path"].unique().sort())
+    _warn_of_empty_entries(study, labels)
+    frames = frames.join(labels, on="path")
+    chains = lake.read(tables.CHAINS, ["structure_id", "chain", "sequence_id", "chain_trace_id"])
+    chains = chains.unique(tables.CHAINS.key).join(frames, on="structure_id", how="semi")
+
+    frames = frames.with_columns(reason=_why_no_prediction(lake, files, chains))
+    inputs = frames.filter(pl.col("reason").is_not_null()).with_columns(status=pl.lit("skipped"))
+    frames = identify_models(frames.filter(pl.col("reason").is_null()))
+    chosen = frames.filter(pl.col("copy_of").is_null())
+    # A model belongs to every target that any of its files is named for.
+    named = frames.select(*tables.MODELS.key, "target_name").unique()
+    structures = chosen.select(*tables.MODELS.key, "structure_id").unique()
+    model_chains = _match(session, structures.join(named, on=tables.MODELS.key), chains)
+    # Of two entries that give one method the same model, the first names its parameters.
+    models = (
+        chosen.join(model_chains, on=tables.MODELS.key, how="semi")
+        .sort("path", "frame", "method", "entry")
+        .unique(tables.MODELS.key, keep="first", maintain_order=True)
+    )
+    outcomes = [
+        each.select("path", "status", "reason") for each in (inputs, _judge(study, frames, models))
+    ]
+    return {
+        tables.MODELS: _with_entry_settings(models),
+        tables.MODEL_CHAINS: model_chains,
+        tables.FILES: account_for_files(files, pl.concat(outcomes), found.passed_over),
+        tables.FOUND_FILES: pl.DataFrame(
+            {"path": sorted({*found.stamps, *found.passed_over})}, {"path": pl.String}
+        ),
+    }
+
+
+def _warn_of_empty_entries(study: Study, labels: pl.DataFrame) -> None:
+    used = set(labels["entry"].unique())
+    for number, entry in enumerate(study.settings.predictions):
+        if number not in used:
+            log.warning("Found no readable structure at '%s'. Is the path right?", entry.path)
+
+
+def _why_no_prediction(lake: Lake, files: pl.DataFrame, chains: pl.DataFrame) -> pl.Expr:
+    references = lake.read(tables.REFERENCE_STATES, ["chain_trace_id"])
+    holding_one = chains.join(references, on="chain_trace_id", how="semi")["structure_id"]
+    trajectories = files.filter(pl.col("path").str.to_lowercase().str.ends_with(".xtc"))["path"]
+    topologies = [path for each in trajectories for path in naming.topology_paths(each)]
+    return (
+        pl.when(pl.col("structure_id").is_in(holding_one.implode()))
+        .then(pl.lit("one of the study's references, not a prediction"))
+        .when(pl.col("path").is_in(topologies))
+        .then(pl.lit("the topology of a trajectory, not a prediction"))
+    )
+
+
+def _match(session: Session, models: pl.DataFrame, chains: pl.DataFrame) -> pl.DataFrame:
+    names = models["target_name"].drop_nulls().unique()
+    called = pl.DataFrame(
+        [(name, target) for name in names for target in session.study.targets_called(name)],
+        schema={"target_name": pl.String, "named": pl.String},
+        orient="row",
+    )
+    candidates = (
+        models.join(called, on="target_name", how="left")
+        .filter(pl.col("target_name").is_null() | pl.col("named").is_not_null())
+        .join(chains, on="structure_id")
+    )
+    hits = find_hits(session, candidates["sequence_id"])
+    matched = match_chains(candidates, hits, session.study.settings.rules)
+    key = tables.MODEL_CHAINS.key
+    return matched.sort(*key, "structure_id").unique(key, keep="first", maintain_order=True)
+
+
+def _judge(study: Study, frames: pl.DataFrame, models: pl.DataFrame) -> pl.DataFrame:
+    """Give each frame its status, and the reason if it is not scored."""
+    scored = models.select(*tables.MODELS.key, scored_path="path")
+    copy_of = pl.coalesce(
+        "copy_of", pl.when(pl.col("scored_path") != pl.col("path")).then("scored_path")
+    )
+    name = pl.col("target_name")
+    is_known = name.str.to_lowercase().is_in(list(study.target_aliases))
+    identity = f"{study.settings.rules.match_identity:.0%}"
+    why_skipped = (
+        pl.when(pl.col("scored_path").is_not_null())
+        .then(pl.when("is_snapshot").then(pl.lit("a recycle snapshot: only in `recycle_states`")))
+        .when(name.is_null())
+        .then(
+            pl.lit(f"another protein: no chain matches a target's sequence at {identity} identity")
+        )
+        .when(is_known)
+        .then(pl.format("another protein: no chain is related to the target '{}'", name))
+        .otherwise(pl.format("its path names '{}', which is no target of the study", name))
+    )
+    return (
+        frames.join(scored, on=tables.MODELS.key, how="left")
+        .with_columns(copy_of=copy_of, reason=why_skipped)
+        .with_columns(
+            status=pl.when(pl.col("copy_of").is_not_null())
+            .then(pl.lit("copy"))
+            .when(pl.col("reason").is_not_null())
+            .then(pl.lit("skipped"))
+            .otherwise(pl.lit("ingested")),
+            reason=pl.coalesce(pl.format("the same prediction as {}", "copy_of"), "reason"),
+        )
+    )
+
+
+def _with_entry_settings(models: pl.DataFrame) -> pl.DataFrame:
+    """Lay what the study says over what the files say."""
+    pairs = models.select("params", "entry_params").unique()
+    merged = pl.Series("merged", [merge_params(*pair) for pair in pairs.rows()], pl.String)
+    return models.join(
+        pairs.with_columns(merged), on=pairs.columns, maintain_order="left"
+    ).with_columns(params="merged", weights=pl.coalesce("entry_weights", "weights"))

@@ -1,0 +1,114 @@
+"""Loose files and archives behind one interface: a stream of models, and their side files."""
+
+import io
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO, NamedTuple, Protocol
+
+from foldaudit.errors import BadFileError
+from foldaudit.limits import MAX_ARCHIVE_DEPTH
+from foldaudit.predictions.archives import Member, archive_members, is_archive
+from foldaudit.predictions.layouts import SIDE_FILES
+from foldaudit.predictions.naming import is_trajectory
+from foldaudit.predictions.outcomes import INGESTED, Outcome, rejected, skipped
+from foldaudit.predictions.side_files import FactsByModel, SideFile
+from foldaudit.structures.formats import open_file, read_file, structure_stem
+
+
+class Entry(NamedTuple):
+    """A file to be read, or the outcome of one that needs no reading."""
+
+    path: str
+    content: Callable[[], bytes] | Outcome
+
+
+class Source(Protocol):
+    def entries(self, path: str) -> Iterator[Entry]: ...
+
+    def has(self, path: str) -> bool: ...
+
+    def side_facts(self, side_file: SideFile, path: str) -> FactsByModel: ...
+
+
+def is_model_file(name: str) -> bool:
+    return structure_stem(name) is not None or is_trajectory(name)
+
+
+class LooseFiles:
+    """Side files are read when asked for, and once."""
+
+    def __init__(self, study_folder: Path) -> None:
+        self._folder = study_folder
+        self._facts: dict[tuple[object, str], FactsByModel] = {}
+
+    def entries(self, path: str) -> Iterator[Entry]:
+        yield Entry(path, partial(read_file, self._folder / path))
+
+    def has(self, path: str) -> bool:
+        return (self._folder / path).is_file()
+
+    def side_facts(self, side_file: SideFile, path: str) -> FactsByModel:
+        key = side_file.parse, path
+        if key not in self._facts:
+            self._facts[key] = _parse(side_file, partial(read_file, self._folder / path))
+        return self._facts[key]
+
+
+class Archive:
+    """Side files are parsed as they pass, so they are known once `entries` is used up."""
+
+    def __init__(self, study_folder: Path) -> None:
+        self._folder = study_folder
+        self._facts: dict[str, dict[object, FactsByModel]] = {}
+
+    def entries(self, path: str) -> Iterator[Entry]:
+        with open_file(self._folder / path) as stream:
+            yield from self._unpack(path, stream, depth=1)
+
+    def has(self, path: str) -> bool:
+        return path in self._facts
+
+    def side_facts(self, side_file: SideFile, path: str) -> FactsByModel:
+        return self._facts[path].get(side_file.parse, {})
+
+    def _unpack(self, path: str, stream: IO[bytes], depth: int) -> Iterator[Entry]:
+        outcome = skipped("an archive with no structure file in it")
+        try:
+            for member in archive_members(stream, path):
+                for entry in self._visit(f"{path}/{member.name}", member, depth):
+                    outcome = INGESTED
+                    yield entry
+        except BadFileError as error:
+            outcome = rejected(error)
+        yield Entry(path, outcome)
+
+    def _visit(self, path: str, member: Member, depth: int) -> Iterator[Entry]:
+        name = path.rpartition("/")[2]
+        if not is_model_file(name) and not is_archive(name):
+            self._keep_side_file(path, name, member)
+        elif member.is_link:
+            yield Entry(path, skipped("a link inside an archive"))
+        elif is_model_file(name):
+            yield Entry(path, member.read)
+        elif depth >= MAX_ARCHIVE_DEPTH:
+            yield Entry(path, rejected(f"archives are nested more than {MAX_ARCHIVE_DEPTH} deep"))
+        else:
+            try:
+                packed = io.BytesIO(member.read(is_unpacked=False))
+            except BadFileError as error:
+                yield Entry(path, rejected(error))
+            else:
+                yield from self._unpack(path, packed, depth + 1)
+
+    def _keep_side_file(self, path: str, name: str, member: Member) -> None:
+        kinds = {each.parse: each for each in SIDE_FILES if each.pattern.fullmatch(name)}
+        if kinds and not member.is_link:
+            self._facts[path] = {parse: _parse(kind, member.read) for parse, kind in kinds.items()}
+
+
+def _parse(side_file: SideFile, read: Callable[[], bytes]) -> FactsByModel:
+    try:
+        return side_file.parse(read())
+    except Exception:  # however it is broken, a side file costs only its own columns
+        return {}

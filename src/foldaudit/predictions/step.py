@@ -1,0 +1,33 @@
+"""The `models` step: read what is new, then derive the study's models from the ledger."""
+
+from foldaudit.fingerprints import fingerprint, package_version
+from foldaudit.lake import tables
+from foldaudit.lake.store import Lake
+from foldaudit.predictions.derivation import derive_models
+from foldaudit.predictions.discovery import find_files
+from foldaudit.predictions.ingestion import ingest
+from foldaudit.session import Session
+from foldaudit.study.loading import Study
+
+
+def models_inputs(study: Study, lake: Lake) -> str:
+    rules = study.settings.rules
+    matching = (rules.match_identity, rules.match_residues, rules.match_evalue)
+    stored = (tables.TARGETS, tables.REFERENCE_STATES, tables.FILE_LEDGER, tables.FRAME_LEDGER)
+    described = repr((study.settings.predictions, matching))
+    return fingerprint(described, lake.version(*stored), package_version("foldaudit"))
+
+
+def update_models(session: Session) -> int:
+    """Return how many files were read."""
+    study, lake = session.study, session.lake
+    found = find_files(study, study.settings.predictions)
+    n_read = ingest(session, found)
+    on_disk = fingerprint("".join(found.stamps), *found.stamps.values(), repr(found.passed_over))
+    inputs = {"models": models_inputs(study, lake), "found": on_disk}
+    if not inputs.items() <= lake.manifest.inputs.items():
+        derived = derive_models(session, found)
+        lake.commit(
+            replace={t: rows.select(t.columns) for t, rows in derived.items()}, inputs=inputs
+        )
+    return n_read

@@ -1,0 +1,56 @@
+"""What a run would do, worked out without writing anything."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from foldaudit.lake.store import Lake
+from foldaudit.lake.tables import FILE_LEDGER
+from foldaudit.predictions.discovery import find_files
+from foldaudit.predictions.ingestion import unread_paths
+from foldaudit.predictions.labels import label_paths
+from foldaudit.predictions.ledger import current_frames, mark_present
+from foldaudit.predictions.outcomes import Outcome
+from foldaudit.study.loading import Study
+from foldaudit.study.schema import Predictions
+from foldaudit.targets.references import References
+from foldaudit.targets.resolution import ResolvedTarget, resolve_targets
+
+
+@dataclass(frozen=True)
+class EntryPreview:
+    entry: Predictions
+    n_files: int  # structure files and archives on disk
+    n_unread: int
+    n_stored: int  # files whose models the lake holds, on disk or not
+    unknown_targets: list[str]
+    passed_over: dict[str, Outcome]
+
+
+def preview_targets(study: Study) -> list[ResolvedTarget]:
+    study.check_target_names()
+    return resolve_targets(study, References(study, Lake(study.lake)))
+
+
+def preview_entries(study: Study) -> list[EntryPreview]:
+    lake = Lake(study.lake)
+    found = {entry.path: find_files(study, [entry]) for entry in study.settings.predictions}
+    files = lake.latest(FILE_LEDGER)
+    stored = current_frames(lake)["path"]
+    on_disk = pl.Series([path for each in found.values() for path in each.stamps], dtype=pl.String)
+    labels = label_paths(study, pl.concat([stored, on_disk]).unique())
+    previews = []
+    for number, entry in enumerate(study.settings.predictions):
+        own, here = labels.filter(pl.col("entry") == number), found[entry.path]
+        names = own["target_name"].drop_nulls().unique().sort()
+        previews.append(
+            EntryPreview(
+                entry,
+                n_files=len(here.stamps),
+                n_unread=len(unread_paths(mark_present(files, here), here)),
+                n_stored=int(own["path"].is_in(stored.implode()).sum()),
+                unknown_targets=[name for name in names if not study.targets_called(name)],
+                passed_over=here.passed_over,
+            )
+        )
+    return previews

@@ -1,0 +1,1 @@
+"""Measuring whatever the lake has not measured yet."""

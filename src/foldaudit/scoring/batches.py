@@ -1,0 +1,62 @@
+"""A worker's jobs: align a batch of sequences, or measure a batch of stored chains."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from foldaudit.lake.structures import read_structures, sequence_id
+from foldaudit.lake.tables import ALIGNMENTS, MEASUREMENTS
+from foldaudit.metrics.gauge import Gauge
+from foldaudit.metrics.measure import measure
+from foldaudit.structures.alignment import SequencePanel, align
+from foldaudit.structures.model import Chain
+
+
+@dataclass(frozen=True)
+class AlignTask:
+    panel_id: str
+    targets: list[str]
+    sequences: list[str]
+
+
+@dataclass(frozen=True)
+class MeasureTask:
+    part: Path
+    wanted: list[tuple[str, str, str]]  # structure_id, chain, gauge_id
+    gauges: dict[str, Gauge]
+    metric_version: str
+
+
+def align_batch(task: AlignTask) -> tuple[int, pa.Table]:
+    panel = SequencePanel(task.targets)
+    rows: list[dict[str, Any]] = []
+    for sequence in task.sequences:
+        key = {"panel_id": task.panel_id, "sequence_id": sequence_id(sequence)}
+        hits = {target: align(target, sequence) for target in panel.related_to(sequence)}
+        rows += [
+            key
+            | {"target_sequence_id": sequence_id(target), "evalue": hit.evalue}
+            | {"n_aligned": hit.n_aligned, "n_identical": hit.n_identical}
+            for target, hit in hits.items()
+        ] or [key]
+    return len(task.sequences), ALIGNMENTS.from_rows(rows)
+
+
+def measure_batch(task: MeasureTask) -> pa.Table:
+    ids = {structure_id for structure_id, _, _ in task.wanted}
+    structures = {structure.id: structure.chains for structure in read_structures(task.part, ids)}
+    chains: dict[str, list[Chain]] = defaultdict(list)
+    for structure_id, chain, gauge_id in task.wanted:
+        chains[gauge_id].append(structures[structure_id][chain])
+    return MEASUREMENTS.from_rows(
+        [
+            values
+            | {"structure_id": chain.structure.id, "chain": chain.name}
+            | {"gauge_id": gauge_id, "metric_version": task.metric_version}
+            for gauge_id, gauge in task.gauges.items()
+            for chain, values in measure(gauge, chains[gauge_id])
+        ]
+    )

@@ -1,0 +1,1 @@
+"""Simulated studies with a known truth, for the demo, tests and benchmarks."""

@@ -1,0 +1,1 @@
+"""Atoms, chains and sequences, and the files they come in."""

@@ -1,0 +1,86 @@
+"""Signs that a file is not a whole, sound structure. gemmi reads all of these without a word."""
+
+import re
+
+import gemmi
+import numpy as np
+
+from foldaudit.arrays import Floats
+from foldaudit.errors import BadFileError
+from foldaudit.limits import MAX_COORDINATE
+from foldaudit.structures.model import BACKBONE, Topology
+
+CUT_OFF = "cut off, or still being written"
+
+_WEB_PAGE = re.compile(rb"\s*<(?:!doctype|html|head|\?xml)", re.IGNORECASE)
+_NUMBER_FIELDS = re.compile(rb"^(?:ATOM  |HETATM).{24}(.{8})(.{8})(.{8})", re.MULTILINE)
+_ATOM_RECORDS = (b"ATOM  ", b"HETATM")
+_END_OF_COORDINATES = 54  # the column, in a PDB file
+
+
+def refuse_non_structure(data: bytes) -> None:
+    start = data[:1024]
+    if not data or data.isspace():
+        raise BadFileError("the file is empty")
+    if _WEB_PAGE.match(start):
+        raise BadFileError("a web page, not a structure: probably a failed download")
+    if start.startswith(b"version https://git-lfs"):
+        raise BadFileError("a Git LFS pointer, not the structure itself: run `git lfs pull`")
+    if b"\0" in start:
+        raise BadFileError("binary data, not a PDB or mmCIF file")
+
+
+def refuse_unfinished_pdb(data: bytes) -> None:
+    """Refuse PDB text that stops inside a line or inside a MODEL."""
+    before, last = _last_two_lines(data)
+    if last.startswith((b"END", b"CONECT", b"MASTER")):
+        return
+    is_atom = last.startswith(_ATOM_RECORDS) or before.startswith(_ATOM_RECORDS)
+    is_short = len(last) < max(len(before.rstrip()) - 2, _END_OF_COORDINATES)
+    if is_atom and is_short and not last.startswith(b"TER") and not data.endswith(b"\n"):
+        raise BadFileError(f"{CUT_OFF}: the last line is incomplete")
+    opened = 0 if data.startswith(b"MODEL ") else -1
+    if max(opened, data.rfind(b"\nMODEL ")) > data.rfind(b"\nENDMDL"):
+        raise BadFileError(f"{CUT_OFF}: its last MODEL has no ENDMDL")
+
+
+def refuse_unfinished_prediction(data: bytes, topology: Topology) -> None:
+    """Refuse a prediction that stops, with no closing line, inside a residue or its sequence."""
+    last = topology.residues[-1]
+    ends_among_atoms = _last_two_lines(data)[1].startswith(b"ATOM ")
+    if not ends_among_atoms or last.kind != "protein" or last.chain not in topology.proteins:
+        return
+    alike = [other for other in topology.residues[:-1] if other.name == last.name]
+    others = alike or [other for other in topology.residues[:-1] if other.kind == "protein"]
+    expected = set.intersection(*(set(other.atom_names) for other in others)) if others else set()
+    if not alike:
+        expected &= set(BACKBONE)
+    if not expected <= set(last.atom_names):
+        raise BadFileError(f"{CUT_OFF}: it ends inside residue {last.name} {last.label}")
+    if topology.proteins[last.chain].residues[-1] is None:
+        raise BadFileError(f"{CUT_OFF}: chain {last.chain} ends before its sequence does")
+
+
+def refuse_bad_coordinates(xyz: Floats) -> None:
+    farthest = np.abs(xyz).max()
+    if not np.isfinite(farthest):
+        raise BadFileError("some coordinates are not numbers (NaN): the prediction failed")
+    if farthest >= MAX_COORDINATE:
+        raise BadFileError(f"impossible coordinates, {MAX_COORDINATE:,.0f} Å or more from zero")
+    if len(xyz) > 1 and (xyz == xyz[0]).all():
+        raise BadFileError("all atoms are at one point: the prediction failed")
+
+
+def refuse_unreadable_numbers(data: bytes, entry: gemmi.Structure) -> None:
+    """Refuse PDB coordinates such as ********, which gemmi reads as zero."""
+    if entry.input_format != gemmi.CoorFormat.Pdb:
+        return
+    try:
+        np.array(_NUMBER_FIELDS.findall(data)).astype(float)
+    except ValueError as error:
+        raise BadFileError("some coordinates are not numbers: the columns overflowed") from error
+
+
+def _last_two_lines(data: bytes) -> tuple[bytes, bytes]:
+    before, last = [b"", b"", *data[-1024:].rstrip().splitlines()][-2:]
+    return before, last

@@ -1,0 +1,61 @@
+"""File names of structures, and their bytes."""
+
+import gzip
+import os
+import re
+import zlib
+from pathlib import Path
+from typing import IO
+
+from foldaudit.errors import BadFileError, UnreadableFileError
+from foldaudit.limits import MAX_FILE_BYTES, MEBIBYTE
+
+STRUCTURE_SUFFIX = r"\.(?:pdb\d*|ent|cif|mmcif)(?:\.gz)?"
+_STRUCTURE_NAME = re.compile(rf"(.*){STRUCTURE_SUFFIX}", re.IGNORECASE | re.DOTALL)
+
+
+def structure_stem(name: str) -> str | None:
+    """Return a PDB or mmCIF file's name without its suffixes; None for any other file."""
+    match = _STRUCTURE_NAME.fullmatch(name)
+    return match[1] if match else None
+
+
+def is_mmcif(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith("cif")
+
+
+def open_file(path: Path) -> IO[bytes]:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise UnreadableFileError(error) from error
+
+
+def read_file(path: Path) -> bytes:
+    """Read a whole file from disk, as `read_unpacked` does."""
+    try:
+        with open_file(path) as stream:
+            refuse_oversize(os.fstat(stream.fileno()).st_size)
+            return read_unpacked(stream, path.name)
+    except OSError as error:
+        raise UnreadableFileError(error) from error
+
+
+def read_unpacked(stream: IO[bytes], name: str) -> bytes:
+    """Read a whole file, gunzipped if its name says so, refusing one past the size limit."""
+    chunks = []
+    try:
+        source = gzip.GzipFile(fileobj=stream) if name.lower().endswith(".gz") else stream
+        while chunk := source.read(MEBIBYTE):
+            chunks.append(chunk)
+            refuse_oversize((len(chunks) - 1) * MEBIBYTE + len(chunk))
+    except EOFError as error:
+        raise BadFileError("cut off: the compressed data ends early") from error
+    except (gzip.BadGzipFile, zlib.error) as error:
+        raise BadFileError("not valid gzip data: damaged, or not compressed at all") from error
+    return b"".join(chunks)
+
+
+def refuse_oversize(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise BadFileError(f"too large: over the limit of {MAX_FILE_BYTES // MEBIBYTE} MB unpacked")

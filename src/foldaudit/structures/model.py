@@ -1,0 +1,177 @@
+"""One structure in memory: heavy atoms of all chains and ligands, without water."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Literal
+
+import msgspec
+import numpy as np
+
+from foldaudit.arrays import Floats, Indices, Integers, Mask
+from foldaudit.fingerprints import fingerprint
+
+BACKBONE = ("N", "CA", "C", "O")
+MISSING = -1  # the index of an atom that a residue lacks
+STEPS_PER_ANGSTROM = 1000
+STEPS_PER_B_FACTOR = 100
+# Neighbouring CA atoms are 3.8 Å apart; with one residue missing, 5.4 Å or more.
+_LONGEST_CA_STEP = 4.8
+
+ResidueKind = Literal["protein", "nucleic", "ligand"]
+
+
+class Residue(msgspec.Struct, frozen=True, array_like=True):
+    chain: str
+    number: int
+    insertion_code: str
+    name: str
+    kind: ResidueKind
+    atom_names: tuple[str, ...]
+    elements: tuple[str, ...]
+
+    @property
+    def label(self) -> str:
+        """The author's number, such as "60A"."""
+        return f"{self.number}{self.insertion_code}"
+
+
+class Protein(msgspec.Struct, frozen=True):
+    """A protein chain's sequence, and which residue of the topology is at each position."""
+
+    sequence: str
+    residues: tuple[int | None, ...]
+
+
+class Topology(msgspec.Struct, frozen=True, dict=True, eq=False):
+    """Everything about a structure but its numbers. Models of one protein share one."""
+
+    residues: tuple[Residue, ...]
+    proteins: dict[str, Protein]
+
+    @staticmethod
+    @lru_cache(maxsize=256)
+    def from_json(text: str) -> "Topology":
+        return msgspec.json.decode(text, type=Topology)
+
+    @cached_property
+    def json(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+    @cached_property
+    def digest(self) -> str:
+        return fingerprint(self.json.encode())
+
+    @cached_property
+    def first_atoms(self) -> Indices:
+        """Where each residue's atoms start, and where the last one's end."""
+        return np.cumsum([0, *(len(residue.atom_names) for residue in self.residues)])
+
+    @cached_property
+    def backbone_atoms(self) -> dict[str, Indices]:
+        """For each protein chain, the indices of N, CA, C and O, shape (length, 4)."""
+        return {
+            name: np.array(
+                [[self.find_atom(index, atom) for atom in BACKBONE] for index in protein.residues]
+            )
+            for name, protein in self.proteins.items()
+        }
+
+    @cached_property
+    def side_chain_atoms(self) -> Indices:
+        """The index of each side-chain atom beside that of its residue's CA, shape (atoms, 2)."""
+        pairs = [
+            (self.find_atom(index, name), self.find_atom(index, "CA"))
+            for index, residue in enumerate(self.residues)
+            if residue.kind == "protein" and "CA" in residue.atom_names
+            for name in residue.atom_names
+            if name not in BACKBONE
+        ]
+        return np.array(pairs, dtype=np.intp).reshape(-1, 2)
+
+    def find_atom(self, residue: int | None, name: str) -> int:
+        """Return the index of a residue's atom, or MISSING."""
+        if residue is None or name not in self.residues[residue].atom_names:
+            return MISSING
+        return int(self.first_atoms[residue]) + self.residues[residue].atom_names.index(name)
+
+
+@dataclass(frozen=True, eq=False)
+class Structure:
+    """Coordinates in thousandths of an Å, shape (atoms, 3), and B-factors in hundredths.
+
+    Where `has_plddt`, the B-factors are pLDDT on the scale 0 to 100.
+    """
+
+    topology: Topology
+    coordinates: Integers
+    b_factors: Integers
+    has_plddt: bool
+
+    @cached_property
+    def id(self) -> str:
+        """A hash of the whole content, which is all that a measurement can depend on."""
+        numbers = (self.coordinates.tobytes(), self.b_factors.tobytes())
+        return fingerprint(self.topology.digest, *numbers, self.has_plddt)
+
+    @cached_property
+    def xyz(self) -> Floats:
+        """Coordinates in Å."""
+        return self.coordinates / STEPS_PER_ANGSTROM
+
+    @property
+    def chains(self) -> dict[str, "Chain"]:
+        """The protein chains, by author id."""
+        return {name: Chain(self, name) for name in self.topology.proteins}
+
+
+@dataclass(frozen=True, eq=False)
+class Chain:
+    """One protein chain. Positions count along its sequence, residues without atoms included."""
+
+    structure: Structure
+    name: str
+
+    @property
+    def sequence(self) -> str:
+        return self.structure.topology.proteins[self.name].sequence
+
+    @property
+    def backbone_atoms(self) -> Indices:
+        return self.structure.topology.backbone_atoms[self.name]
+
+    @property
+    def ca_atoms(self) -> Indices:
+        return self.backbone_atoms[:, BACKBONE.index("CA")]
+
+    @property
+    def is_observed(self) -> Mask:
+        """Which positions have a CA atom."""
+        return self.ca_atoms != MISSING
+
+    @property
+    def observed_ca_atoms(self) -> Indices:
+        return self.ca_atoms[self.is_observed]
+
+    @cached_property
+    def breaks(self) -> tuple[int, ...]:
+        """Positions before which residues are missing that the sequence doesn't mention."""
+        steps = np.diff(self.structure.xyz[self.ca_atoms], axis=0)
+        is_long = np.einsum("ij,ij->i", steps, steps) > _LONGEST_CA_STEP**2
+        observed = self.is_observed
+        return tuple((np.flatnonzero(is_long & observed[:-1] & observed[1:]) + 1).tolist())
+
+    @cached_property
+    def trace_id(self) -> str:
+        """A hash of the CA coordinates: the same for a chain saved again in another format."""
+        return fingerprint(self.structure.coordinates[self.observed_ca_atoms].tobytes())
+
+    def residue(self, position: int) -> Residue | None:
+        index = self._residue_index(position)
+        return None if index is None else self.structure.topology.residues[index]
+
+    def find_atom(self, position: int, name: str) -> int:
+        """Return the index in the structure of an atom, or MISSING."""
+        return self.structure.topology.find_atom(self._residue_index(position), name)
+
+    def _residue_index(self, position: int) -> int | None:
+        return self.structure.topology.proteins[self.name].residues[position]

@@ -1,0 +1,98 @@
+"""Finding, reading and validating a study file."""
+
+import os
+import tomllib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from foldaudit.errors import UserError, suggest
+from foldaudit.structures.ids import split_chain_id
+from foldaudit.study.benchmarks import benchmark_targets
+from foldaudit.study.schema import Settings, Target
+from foldaudit.study.typed_files import read_typed_text, validated
+
+STUDY_FILE = "study.toml"
+
+
+@dataclass(frozen=True)
+class Study:
+    file: Path
+    settings: Settings
+
+    def resolve(self, path: str) -> Path:
+        """Return where a path in the study points: a relative one starts at the study's folder."""
+        return self.file.parent / os.path.expanduser(path.replace("\\", "/"))
+
+    @property
+    def lake(self) -> Path:
+        return Path(os.path.normpath(self.resolve(self.settings.lake)))
+
+    @cached_property
+    def targets(self) -> dict[str, Target]:
+        """All targets. The study's own replace a table's or a benchmark's of the same name."""
+        targets = {
+            name: Target.model_validate(target)
+            for benchmark in self.settings.benchmarks
+            for name, target in benchmark_targets(benchmark).items()
+        }
+        if self.settings.target_table:
+            # Imported here, so that `sql` and `connect` don't load a spreadsheet reader.
+            from foldaudit.study.target_table import read_target_table
+
+            targets |= read_target_table(self.resolve(self.settings.target_table))
+        targets |= self.settings.targets
+        if not targets:
+            raise self.error("no targets. Add a [targets.NAME] section, or `benchmarks`")
+        return targets
+
+    @cached_property
+    def target_aliases(self) -> dict[str, list[str]]:
+        """The targets that a name or structure id stands for, by the name in lower case."""
+        by_id: dict[str, list[str]] = {}
+        by_name: dict[str, list[str]] = {}
+        for name, target in self.targets.items():
+            by_name.setdefault(name.lower(), []).append(name)
+            ids = {alias for state in target.states.values() for alias in _ids(state.structure)}
+            for alias in ids:
+                by_id.setdefault(alias.lower(), []).append(name)
+        return by_id | by_name
+
+    def targets_called(self, name: str) -> list[str]:
+        return [name] if name in self.targets else self.target_aliases.get(name.lower(), [])
+
+    def check_target_names(self) -> None:
+        for entry in self.settings.predictions:
+            if entry.target and not self.targets_called(entry.target):
+                mend = suggest(entry.target, self.targets)
+                raise self.error(f"'{entry.path}' names no target: '{entry.target}'. {mend}")
+
+    def error(self, cause: str) -> UserError:
+        return UserError(f"{self.file}: {cause}")
+
+
+def load_study(location: str | os.PathLike[str]) -> Study:
+    """Read the study in a file, or in a folder's study.toml."""
+    given = Path(location).expanduser().resolve()
+    file = given / STUDY_FILE if given.is_dir() else given
+    if not file.is_file():
+        raise UserError(f"{file}: no such study file. `foldaudit init DIR` writes one")
+    try:
+        document = tomllib.loads(read_typed_text(file))
+    except RecursionError as error:
+        raise UserError(f"{file}: brackets are nested too deeply") from error
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(
+            f'{file}: not valid TOML: {error}. Put text in straight quotes ("), write paths '
+            "with /, and give each key and section once"
+        ) from error
+    return Study(file, validated(Settings, document, str(file)))
+
+
+def _ids(structure: str) -> list[str]:
+    """Return the ways to spell a state's structure: by id, or by its file's name."""
+    name = Path(structure).name.split(".")[0]
+    pdb_id, chain = split_chain_id(name) or (None, None)
+    if pdb_id is None:
+        return [name]
+    return [pdb_id, f"{pdb_id}_{chain}", f"{pdb_id}{chain}"] if chain else [pdb_id]

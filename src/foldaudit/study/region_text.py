@@ -1,0 +1,30 @@
+"""A region as users write it: ranges of residue numbers, or a one-letter sequence."""
+
+import re
+from typing import NamedTuple
+
+_LABEL = r"-?\d+[A-Za-z]?"
+_RANGE = re.compile(rf"({_LABEL})(?:-({_LABEL}))?")
+_DASH_BETWEEN_NUMBERS = re.compile(r"(?<=\w)\s*(?:[-‐-―−:]|\.\.|\bto\b)\s*")
+
+
+class Range(NamedTuple):
+    """Author numbers with their insertion codes, both ends included."""
+
+    first: str
+    last: str
+
+
+def parse_region(text: str) -> str | list[Range]:
+    """Return the sequence, or the ranges of "115-162", "67,71" or "60A-60I"."""
+    letters = "".join(text.split())
+    if letters.isascii() and letters.isalpha():
+        return re.sub("[BJOUZ]", "X", letters.upper())
+    parts = re.split(r"[,;+\s]+", _DASH_BETWEEN_NUMBERS.sub("-", text.strip()).strip(",; "))
+    matches = [_RANGE.fullmatch(part) for part in parts]
+    if not all(matches):
+        raise ValueError(
+            f"can't read the region '{text}'. Write residue numbers, as in \"115-162\" or "
+            '"67,71", or the region\'s one-letter sequence'
+        )
+    return [Range(m[1].upper(), (m[2] or m[1]).upper()) for m in matches if m]

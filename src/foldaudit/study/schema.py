@@ -1,0 +1,150 @@
+"""The keys of a study file."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    model_validator,
+)
+
+from foldaudit.errors import suggest
+from foldaudit.study.benchmarks import BENCHMARKS
+from foldaudit.study.patterns import placeholders
+from foldaudit.study.region_text import parse_region
+
+OTHER = "other"
+Kind = Literal["fold"]
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str | dict) else value
+
+
+def _as_region(value: Any) -> Any:
+    parts = value if isinstance(value, list) else [value]
+    if len(parts) == 2 and all(isinstance(part, int) for part in parts):
+        first, last = parts
+        raise ValueError(f'{value} is ambiguous. Write "{first}-{last}" or "{first},{last}"')
+    text = ",".join(str(part) for part in parts)
+    parse_region(text)
+    return text
+
+
+def _as_parameter(value: Any) -> Any:
+    if isinstance(value, dict | list):
+        raise ValueError("a parameter is one text, number or true/false")
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _as_sequence(text: str) -> str:
+    letters = "".join(text.split()).upper()
+    if not letters.isascii() or not letters.isalpha():
+        raise ValueError("a sequence holds one-letter codes only")
+    return re.sub("[BJOUZ]", "X", letters)
+
+
+def _known_benchmark(name: str) -> str:
+    if name.lower() not in BENCHMARKS:
+        raise ValueError(f"there is no benchmark '{name}'. {suggest(name, BENCHMARKS)}")
+    return name.lower()
+
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\x00]*$")]
+Texts = Annotated[list[Text], BeforeValidator(_as_list)]
+RegionText = Annotated[str, BeforeValidator(_as_region)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Angstroms = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        for key in given if isinstance(given, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f"unknown key '{key}'. {suggest(key, cls.model_fields)}")
+        return given
+
+
+class State(Section):
+    structure: Text
+    region: RegionText | None = None
+
+
+def _as_state(value: Any) -> Any:
+    return {"structure": value} if isinstance(value, str) else value
+
+
+class Target(Section):
+    kind: Annotated[Kind, BeforeValidator(lambda kind: str(kind).lower())] = "fold"
+    region: RegionText | None = None
+    states: dict[Text, Annotated[State, BeforeValidator(_as_state)]]
+    sequence: Annotated[str, AfterValidator(_as_sequence)] | None = None
+    ground_state: Text | None = None
+
+    @model_validator(mode="after")
+    def _check_states(self) -> Self:
+        if len(self.states) < 2:
+            raise ValueError("a target needs two states or more")
+        if OTHER in map(str.lower, self.states):
+            raise ValueError(f"'{OTHER}' stands for none of the states. Choose another name")
+        if self.ground_state is not None and self.ground_state not in self.states:
+            mend = suggest(self.ground_state, self.states)
+            raise ValueError(f"'{self.ground_state}' is not one of its states. {mend}")
+        return self
+
+
+class Predictions(Section):
+    path: Text
+    method: Text | None = None
+    target: Text | None = None
+    weights: Text | None = None
+    params: dict[Text, Annotated[str, BeforeValidator(_as_parameter)]] = {}
+
+    @model_validator(mode="after")
+    def _check_method(self) -> Self:
+        if self.method is None and "method" not in placeholders(self.path):
+            raise ValueError("give a `method`, or put {method} in the path")
+        return self
+
+
+class Rules(Section):
+    """Every threshold. Changing one measures nothing again."""
+
+    tm_region: Share = 0.6
+    plddt: Annotated[float, Field(ge=0, le=100)] = 70
+    tier_medium: Share = 0.7
+    tier_good: Share = 0.8
+    tier_high: Share = 0.9
+    match_identity: Share = 0.9
+    match_residues: Annotated[int, Field(ge=1)] = 20
+    match_evalue: Annotated[float, Field(gt=0, le=0.1)] = 1e-3
+    region_coverage: Share = 0.5
+    region_residues: Annotated[int, Field(ge=3)] = 5
+    short_region_residues: Annotated[int, Field(ge=0)] = 25
+    near_miss_rmsd: Angstroms = 2.0
+    complex_rmsd_chain: Angstroms = 10.0
+    complex_tm_region: Share = 0.5
+
+
+class Settings(Section):
+    """A study file, as it is written."""
+
+    lake: Text = "data_lake"
+    simulated: bool = False
+    benchmarks: Annotated[
+        list[Annotated[Text, AfterValidator(_known_benchmark)]], BeforeValidator(_as_list)
+    ] = []
+    target_table: Text | None = None
+    references: Texts = []
+    targets: dict[Text, Target] = {}
+    predictions: Annotated[list[Predictions], BeforeValidator(_as_list)] = []
+    rules: Rules = Rules()

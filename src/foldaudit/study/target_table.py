@@ -1,0 +1,131 @@
+"""Targets from a table with two structures and a region a row."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from foldaudit.errors import UserError
+from foldaudit.structures.formats import structure_stem
+from foldaudit.structures.ids import split_chain_id
+from foldaudit.study.schema import Target
+from foldaudit.study.spreadsheets import Row, read_rows
+from foldaudit.study.typed_files import validated
+
+_NAME_HEADING = re.compile(r"((target|protein|pair)_?)?(name)?")
+_REGION_HEADING = re.compile(r"region|range|residues|segment")
+_STATE_HEADING = re.compile(r"(fold|state|pdb|structure)_?(\d+|[ab])|open|closed")
+_NUMBER = re.compile(r"[\d.,]+([eE]\+\d+)?")
+_OPTIONAL_KEYS = ("kind", "sequence", "ground_state")
+
+
+@dataclass(frozen=True)
+class _Columns:
+    """Which column holds what."""
+
+    states: dict[str, int]
+    regions: list[int]  # one for the target, or one for each state
+    name: int | None
+    optional: dict[str, int]
+
+
+def read_target_table(file: Path) -> dict[str, Target]:
+    header, rows = _split_header(file, read_rows(file))
+    columns = _find_columns(file, header, rows)
+    targets: dict[str, Target] = {}
+    for row in rows:
+        # Notes below the table fill one cell; a header may come again between two pasted tables.
+        is_note = sum(map(bool, row.cells)) == 1 and not any(map(_is_structure, row.cells))
+        if is_note or row.cells == header:
+            continue
+        where = f"{file}, row {row.number}"
+        name, target = _read_row(where, row.cells, columns)
+        if targets.setdefault(name, target) != target:
+            raise UserError(f"{where}: a second, different '{name}'. Add a `name` column")
+    return targets
+
+
+def _is_structure(cell: str) -> bool:
+    is_file = any(structure_stem(part) for part in (cell, cell.rpartition(":")[0]))
+    pdb_id, _ = split_chain_id(cell) or ("0", None)
+    return is_file or not pdb_id.isdigit()
+
+
+def _split_header(file: Path, rows: list[Row]) -> tuple[list[str] | None, list[Row]]:
+    """Return the header, which may stand below a title or be absent, and the rows under it."""
+    first = next((row for row in rows if sum(map(_is_structure, row.cells)) >= 2), None)
+    if first is None:
+        raise UserError(
+            f"{file}: no row holds two structures, such as 1h38_D and 1qln_A. "
+            "Separate the cells by commas, semicolons or tabs"
+        )
+    columns = [index for index, cell in enumerate(first.cells) if _is_structure(cell)]
+    for index in reversed(range(rows.index(first))):
+        cells = [rows[index].cells[column] for column in columns]
+        if all(cell and not _is_structure(cell) and not _NUMBER.fullmatch(cell) for cell in cells):
+            return rows[index].cells, rows[index + 1 :]
+    return None, rows
+
+
+def _find_columns(file: Path, header: list[str] | None, rows: list[Row]) -> _Columns:
+    width = range(len(rows[0].cells))
+    filled = [column for column in width if any(row.cells[column] for row in rows)]
+    headings = {c: re.sub(r"\W+", "_", header[c].lower()).strip("_") for c in width if header}
+    optional = {heading: c for c, heading in headings.items() if heading in _OPTIONAL_KEYS}
+    name = next((c for c, text in headings.items() if text and _NAME_HEADING.fullmatch(text)), None)
+    regions = [c for c, heading in headings.items() if _REGION_HEADING.search(heading)]
+    free = [c for c in filled if c not in (name, *regions, *optional.values())]
+    states = [c for c in free if _STATE_HEADING.fullmatch(headings.get(c, ""))]
+    if len(states) < 2:
+        states = [c for c in free if 2 * sum(_is_structure(r.cells[c]) for r in rows) >= len(rows)]
+    unclaimed = [column for column in free if column not in states]
+    if header is None:
+        regions = unclaimed[:1]
+    is_region_unclear = not regions and (unclaimed or "sequence" in optional)
+    is_headless_and_wide = header is None and len(unclaimed) > 1
+    if len(states) < 2 or len(regions) not in (0, 1, len(states)):
+        is_region_unclear = True
+    if is_region_unclear or is_headless_and_wide:
+        raise UserError(
+            f"{file}: can't tell which columns hold the structures and the region. Head them "
+            "fold1, fold2 and region; an empty region stands for the whole chain"
+        )
+    names = [re.sub(r"_(?=\d+$)", "", headings.get(c, f"fold{i}")) for i, c in enumerate(states, 1)]
+    return _Columns(dict(zip(names, states, strict=True)), regions, name, optional)
+
+
+def _read_row(where: str, cells: list[str], columns: _Columns) -> tuple[str, Target]:
+    structures = {state: _structure(where, cells[c]) for state, c in columns.states.items()}
+    states: dict[str, Any] = {state: {"structure": text} for state, text in structures.items()}
+    document: dict[str, Any] = {key: cells[c] for key, c in columns.optional.items() if cells[c]}
+    regions = [cells[column] or None for column in columns.regions]
+    if len(regions) == len(states):
+        for state, region in zip(states.values(), regions, strict=True):
+            state["region"] = region
+    elif regions:
+        document["region"] = regions[0]
+    # The paper's tables give the ground state by its structure, or as "equilibrium".
+    ground = document.pop("ground_state", "")
+    if ground and ground.lower() != "equilibrium":
+        by_structure = {text: state for state, text in structures.items()}
+        document["ground_state"] = by_structure.get(_spelled(ground), ground.lower())
+    name = cells[columns.name] if columns.name is not None else ""
+    target = validated(Target, {"states": states, **document}, where)
+    return name or "-".join(structures.values()), target
+
+
+def _structure(where: str, cell: str) -> str:
+    if _NUMBER.fullmatch(cell):
+        raise UserError(
+            f"{where}: '{cell}' is a number. A spreadsheet does that to ids such as 1e10: "
+            "type it again with its chain, as in 1e10_A"
+        )
+    if not _is_structure(cell):
+        raise UserError(f"{where}: '{cell}' is no structure. Write ID_CHAIN, or a file's path")
+    return _spelled(cell)
+
+
+def _spelled(cell: str) -> str:
+    """Spell an id as the benchmarks do, so that 1H38D and 1h38_D name one target."""
+    parts = None if structure_stem(cell) else split_chain_id(cell)
+    return "_".join(filter(None, parts)) if parts else cell

@@ -1,0 +1,1 @@
+"""From a target in the study to its reference chains and regions."""

@@ -1,0 +1,78 @@
+"""Turning each target of a study into gauges, or into the reason why it has none."""
+
+from dataclasses import dataclass, field
+
+from foldaudit.metrics.gauge import Gauge
+from foldaudit.structures.regions import Region
+from foldaudit.study.loading import Study
+from foldaudit.study.schema import Rules, Target
+from foldaudit.targets.references import Reference, References, UnresolvedError
+from foldaudit.targets.regions import resolve_region
+
+
+@dataclass
+class ResolvedTarget:
+    """An unresolved target keeps the references that were found, and so keeps its models."""
+
+    name: str
+    target: Target
+    references: dict[str, Reference] = field(default_factory=dict)
+    gauges: dict[str, Gauge] = field(default_factory=dict)
+    problem: str | None = None
+
+    @property
+    def sequence(self) -> str | None:
+        sequences = (reference.chain.sequence for reference in self.references.values())
+        return self.target.sequence or max(sequences, key=len, default=None)
+
+
+def resolve_targets(study: Study, references: References) -> list[ResolvedTarget]:
+    """Resolve every target. A problem with one that the study itself spells out is an error."""
+    targets = [
+        _resolve(name, target, references, study.settings.rules)
+        for name, target in study.targets.items()
+    ]
+    for each in targets:
+        if each.problem and each.name in study.settings.targets:
+            raise study.error(f"target '{each.name}': {each.problem}")
+    return targets
+
+
+def _resolve(name: str, target: Target, references: References, rules: Rules) -> ResolvedTarget:
+    resolved = ResolvedTarget(name, target)
+    for state, given in target.states.items():
+        try:
+            resolved.references[state] = references.find(given.structure)
+        except UnresolvedError as error:
+            resolved.problem = resolved.problem or f"state {state}: {error}"
+    if resolved.problem is None:
+        try:
+            resolved.gauges = _gauges(target, resolved.references, rules)
+        except UnresolvedError as error:
+            resolved.problem = str(error)
+    return resolved
+
+
+def _gauges(target: Target, references: dict[str, Reference], rules: Rules) -> dict[str, Gauge]:
+    gauges: dict[str, Gauge] = {}
+    shared: Region | None = None  # the first state's, unless that is simply its whole chain
+    for state, given in target.states.items():
+        chain, text = references[state].chain, given.region or target.region
+        try:
+            region = shared if shared and not given.region else resolve_region(text, chain, rules)
+            if text and not gauges:
+                shared = region
+            gauges[state] = Gauge(target.kind, chain, region)
+            _require_region(gauges[state], rules)
+        except UnresolvedError as error:
+            raise UnresolvedError(f"state {state} ({given.structure}): {error}") from error
+    return gauges
+
+
+def _require_region(gauge: Gauge, rules: Rules) -> None:
+    held = len(gauge.placement.paired)
+    if gauge.placement.coverage < rules.region_coverage or held < rules.region_residues:
+        raise UnresolvedError(
+            f"it holds {held} of the region's {len(gauge.region.positions)} residues; a fold "
+            f"needs {rules.region_coverage:.0%} of them, and {rules.region_residues} at least"
+        )

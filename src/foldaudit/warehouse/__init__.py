@@ -1,0 +1,1 @@
+"""The published DuckDB file: building, checking and reading it."""

@@ -1,0 +1,67 @@
+"""Opening a warehouse for reading."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from foldaudit.errors import UserError
+from foldaudit.lake.paths import WAREHOUSE_FILE
+
+Connection = duckdb.DuckDBPyConnection
+
+# DuckDB would otherwise download an extension that a query asks for.
+_OFFLINE: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+}
+
+
+def find_warehouse(location: str | os.PathLike[str]) -> Path:
+    """Return the warehouse of a study file, a study's folder or a lake."""
+    given = Path(location).expanduser()
+    if given.suffix == ".duckdb" and given.is_file():
+        return given
+    if (given / WAREHOUSE_FILE).is_file() and not (given / "study.toml").exists():
+        return given / WAREHOUSE_FILE
+    # Imported here, since a lake alone needs none of it.
+    from foldaudit.study.loading import load_study
+
+    file = load_study(given).lake / WAREHOUSE_FILE
+    if not file.is_file():
+        raise UserError(f"{file}: nothing is published yet. Run `foldaudit run {location}` first")
+    return file
+
+
+def open_warehouse(file: Path) -> Connection:
+    """Open a warehouse read-only. The connection keeps this version, whatever comes later."""
+    try:
+        return attach(file, "read_only")
+    except duckdb.Error as error:
+        raise UserError(f"{file} can't be opened: {error}. `foldaudit run` rebuilds it") from error
+
+
+def attach(file: Path, options: str) -> Connection:
+    # `duckdb.connect(file)` would reuse the old catalog while another connection holds it.
+    connection = duckdb.connect(config=_OFFLINE)
+    connection.execute("set enable_progress_bar = false")
+    connection.execute(f"attach {text_literal(str(file.resolve()))} as warehouse ({options})")
+    connection.execute("use warehouse")
+    return connection
+
+
+def records(connection: Connection, query: str, *parameters: object) -> list[dict[str, Any]]:
+    """Return a query's rows as dicts."""
+    result = connection.execute(query, parameters)
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def text_literal(text: str) -> str:
+    """Quote text for the statements that take no parameters."""
+    return "'" + text.replace("'", "''") + "'"
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

@@ -1,0 +1,111 @@
+"""What a warehouse shows, in plain sentences with their counts."""
+
+from collections.abc import Iterator
+from typing import get_args
+
+from foldaudit.predictions.outcomes import Status
+from foldaudit.warehouse.connection import Connection, records
+from foldaudit.wording import counted, listed, number
+
+_MOST_METHODS = 12
+_MOST_REASONS = 4
+
+
+def findings(connection: Connection) -> dict[str, list[str]]:
+    """Return sentences by heading, leaving out the headings with nothing to say."""
+    sections = {
+        "Success": _success,
+        "False positives": _false_positives,
+        "Not scored": _unscored,
+        "Files": _files,
+    }
+    written = {heading: list(write(connection)) for heading, write in sections.items()}
+    return {heading: sentences for heading, sentences in written.items() if sentences}
+
+
+def is_simulated(connection: Connection) -> bool:
+    return records(connection, "from stored.publication")[0]["is_simulated"]
+
+
+def count_matched_chains(connection: Connection) -> int:
+    return records(connection, "select count(*) as n from stored.model_chains")[0]["n"]
+
+
+def count_departed_models(connection: Connection) -> int:
+    """Count the models that the warehouse before this one held, and this one doesn't."""
+    return records(connection, "from stored.publication")[0]["n_models_left"]
+
+
+def _success(connection: Connection) -> Iterator[str]:
+    query = "from success_rates where n_targets > 0 order by success_rate desc, method"
+    rows = records(connection, query)
+    combined = records(connection, "from combined_success_rate") if len(rows) > 1 else []
+    for row in rows[:_MOST_METHODS] + combined:
+        who = f"{row['method']} finds" if "method" in row else "All methods together find"
+        models = f", in {counted(row['n_models'], 'model')}" if "method" in row else ""
+        yield (
+            f"{who} every state for {row['n_successes']} of {counted(row['n_targets'], 'target')} "
+            f"({row['success_rate']:.0%}; 95% interval {row['ci_low']:.0%} to {row['ci_high']:.0%})"
+            f"{models}."
+        ) + (
+            f" Doubtful: {row['n_doubtful']}, whose references the rule can't tell apart."
+            if row["n_doubtful"]
+            else ""
+        )
+    if len(rows) > _MOST_METHODS:
+        yield f"`success_rates` has {counted(len(rows) - _MOST_METHODS, 'more method')}."
+
+
+def _false_positives(connection: Connection) -> Iterator[str]:
+    query = "from false_positive_summary where n_confident > 0 order by method limit ?"
+    for row in records(connection, query, _MOST_METHODS):
+        rates = f"{row['pooled_false_positive_rate']:.0%}"
+        if row["n_confident_targets"] > 1:
+            rates += f" pooled; {row['mean_false_positive_rate']:.0%} averaged over targets"
+        near = f" Near misses among them: {number(row['n_near_misses'])}."
+        yield (
+            f"{row['method']}: {number(row['n_false'])} of "
+            f"{counted(row['n_confident'], 'confident model')} in no known state ({rates})."
+        ) + (near if row["n_near_misses"] else "")
+
+
+def _unscored(connection: Connection) -> Iterator[str]:
+    query = "select target from target_status where not is_resolved order by target"
+    if unresolved := [row["target"] for row in records(connection, query)]:
+        yield (
+            f"{counted(len(unresolved), 'target')} with a reference or region missing: "
+            f"{listed(unresolved)}. `target_status` says why."
+        )
+    (row,) = records(connection, "select count(unscored_reason) as n from model_states")
+    if row["n"]:
+        yield f"{counted(row['n'], 'model chain')} with no state. `model_states` says why."
+
+
+def _files(connection: Connection) -> Iterator[str]:
+    rows = records(connection, "select status, count(*) as n from files group by status")
+    counts = dict.fromkeys(get_args(Status), 0) | {row["status"]: row["n"] for row in rows}
+    yield (
+        f"{counts['ingested']:,} ingested, {counted(counts['copy'], 'copy', 'copies')}, "
+        f"{counts['skipped']:,} skipped, {counts['rejected']:,} rejected."
+    )
+    query = """
+        select status, reason, count(*) as n, min(path) as example from files
+        where status in ('rejected', 'skipped')
+        group by status, reason order by status, n desc, reason
+    """
+    reasons = records(connection, query)
+    for row in reasons[:_MOST_REASONS]:
+        others = f" and {row['n'] - 1:,} more" if row["n"] > 1 else ""
+        yield f"{row['status'].capitalize()} {row['example']}{others}: {row['reason']}."
+    if len(reasons) > _MOST_REASONS:
+        yield f"`files` has {counted(len(reasons) - _MOST_REASONS, 'more reason')}."
+    query = """
+        select
+            (select count(*) from files where not is_present and status = 'ingested') as n_gone,
+            (select count(distinct model_id) from stored.models where is_experimental) as n_real
+    """
+    (row,) = records(connection, query)
+    if row["n_gone"]:
+        yield f"No longer on disk, and counted from the lake: {counted(row['n_gone'], 'file')}."
+    if row["n_real"]:
+        yield f"Counted as predictions, though their headers name an experiment: {row['n_real']:,}."

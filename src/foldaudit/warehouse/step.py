@@ -1,0 +1,136 @@
+"""The `warehouse` step: build a new catalog, check it, and only then move it in."""
+
+import json
+import platform
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from importlib import metadata
+from pathlib import Path
+
+import pyarrow as pa
+
+from foldaudit.errors import RunError, UserError
+from foldaudit.fingerprints import fingerprint, package_version
+from foldaudit.lake import tables, writing
+from foldaudit.lake.parts import file_checksum
+from foldaudit.lake.paths import WAREHOUSE_FILE
+from foldaudit.lake.store import Lake
+from foldaudit.lake.upkeep import compact, reclaim
+from foldaudit.metrics.gauge import metric_version
+from foldaudit.predictions.matching import panel_id
+from foldaudit.predictions.step import models_inputs
+from foldaudit.progress import log
+from foldaudit.scoring.step import scores_inputs
+from foldaudit.session import Session
+from foldaudit.study.loading import Study
+from foldaudit.targets.step import targets_inputs
+from foldaudit.warehouse.catalog import CONSULTED, COPIED, fill_catalog, store_rows
+from foldaudit.warehouse.checks import CheckResult, run_checks
+from foldaudit.warehouse.connection import Connection, attach, open_warehouse, records
+from foldaudit.wording import counted
+
+# Lets DuckDB 1.x clients open the file.
+_STORAGE = "storage_version 'v1.0.0'"
+_UPSTREAM = {"targets": targets_inputs, "models": models_inputs, "scores": scores_inputs}
+_RECORDED_LIBRARIES = (
+    "foldaudit",
+    "duckdb",
+    "gemmi",
+    "numpy",
+    "polars",
+    "pyarrow",
+    "pyopal",
+    "tmtools",
+)
+
+
+class ChecksFailedError(RunError):
+    def __init__(self, results: list[CheckResult]) -> None:
+        self.results = results
+        lines = [
+            f"  {result.name}: {counted(result.n_faults, 'fault')}, such as {result.examples}"
+            for result in results
+            if not result.is_passed
+        ]
+        super().__init__("\n".join(["checks failed, so the last warehouse stays in place", *lines]))
+
+
+@dataclass(frozen=True)
+class Publication:
+    file: Path
+    is_new: bool
+    checks: list[CheckResult]
+
+
+def update_warehouse(session: Session) -> Publication:
+    """Publish, unless data, study and code are unchanged. Raises ChecksFailedError."""
+    study, lake = session.study, session.lake
+    _require_upstream(study, lake)
+    file = lake.root / WAREHOUSE_FILE
+    data = lake.version(*(table for table in (*COPIED, *CONSULTED) if table != tables.RUNS))
+    inputs = fingerprint(data, repr(study.settings), package_version("foldaudit", "foldaudit_sql"))
+    is_intact = file.is_file() and file_checksum(file) in lake.manifest.warehouse_checksums
+    is_new = not is_intact or lake.manifest.inputs.get("warehouse") != inputs
+    if is_new:
+        log.info("Building and checking the warehouse")
+        run = _run_record(study)
+        previous = file if is_intact else None
+        writing.write_file(file, lambda partial: _build(session, partial, run, previous))
+        lake.commit(append={tables.RUNS: run}, inputs={"warehouse": inputs})
+        lake.amend(warehouse_checksums=lake.manifest.warehouse_checksums[-1:])
+        compact(lake, metric_version(), panel_id(lake))
+    reclaim(lake)
+    with closing(open_warehouse(file)) as connection:
+        checks = [CheckResult(**row) for row in records(connection, "from stored.checks")]
+    return Publication(file, is_new, checks)
+
+
+def _require_upstream(study: Study, lake: Lake) -> None:
+    """Refuse to mix this study's rules with targets, models or scores from an earlier one."""
+    for step, inputs in _UPSTREAM.items():
+        if lake.manifest.inputs.get(step) != inputs(study, lake):
+            raise UserError(f"`{step}` is not up to date with {study.file}. Materialize all assets")
+
+
+def _build(session: Session, file: Path, run: pa.Table, previous: Path | None) -> None:
+    lake = session.lake
+    sources = {table: lake.dataset(table) for table in (*COPIED, *CONSULTED)}
+    sources[tables.RUNS] = pa.concat_tables([sources[tables.RUNS].to_table(), run])
+    with closing(attach(file, _STORAGE)) as connection:
+        fill_catalog(connection, sources, session.study.settings.rules)
+        results = run_checks(connection)
+        if not all(result.is_passed for result in results):
+            raise ChecksFailedError(results)
+        checks = pa.Table.from_pylist([asdict(result) for result in results])
+        store_rows(connection, "checks", checks, "One row per check that this warehouse passed.")
+        about = {
+            "is_simulated": session.study.settings.simulated,
+            "n_models_left": _count_departed(connection, previous) if previous else 0,
+        }
+        store_rows(connection, "publication", pa.Table.from_pylist([about]), "One row.")
+        connection.execute("checkpoint")
+    # Whichever of the two files is in place after a crash, `verify` knows it.
+    known = [file_checksum(previous)] if previous else []
+    lake.amend(warehouse_checksums=[*known, file_checksum(file)])
+
+
+def _count_departed(connection: Connection, previous: Path) -> int:
+    """Count the last warehouse's models that are neither in this one nor overwritten."""
+    with closing(open_warehouse(previous)) as before:
+        earlier = before.sql("select model_id, path from stored.models where not is_snapshot")
+        connection.register("earlier", earlier.to_arrow_table())
+    return connection.sql(
+        "select count(distinct model_id) from earlier "
+        "anti join stored.models using (model_id) anti join stored.models as at_path using (path)"
+    ).fetchall()[0][0]
+
+
+def _run_record(study: Study) -> pa.Table:
+    versions = {library: metadata.version(library) for library in _RECORDED_LIBRARIES}
+    row = {
+        "published_at": datetime.now(UTC).replace(tzinfo=None).isoformat(),
+        "versions": json.dumps(versions | {"python": platform.python_version()}),
+        "settings": study.settings.model_dump_json(),
+    }
+    return tables.RUNS.from_rows([row])

@@ -1,0 +1,1 @@
+"""The `foldaudit` command: parses arguments and calls the layers below."""

@@ -1,0 +1,57 @@
+"""`foldaudit check`."""
+
+from pathlib import Path
+
+from foldaudit.preview import EntryPreview, preview_entries, preview_targets
+from foldaudit.study.loading import load_study
+from foldaudit.targets.regions import describe_positions
+from foldaudit.targets.resolution import ResolvedTarget
+from foldaudit.wording import counted, listed
+
+
+def check_study(location: Path) -> None:
+    study = load_study(location)
+    targets = preview_targets(study)
+    resolved = [target for target in targets if not target.problem]
+    print(f"Targets: {len(resolved)} of {len(targets)} resolve")
+    for target in resolved + [target for target in targets if target.problem]:
+        _print_target(target)
+    entries = preview_entries(study)
+    print(f"\nPredictions: {counted(len(entries), 'entry', 'entries')}")
+    for entry in entries:
+        _print_entry(entry)
+    print(f"\nLake: {study.lake}")
+    if not resolved:
+        raise study.error("no target resolves. The reasons are above")
+    if empty := [each.entry.path for each in entries if not each.n_files and not each.n_stored]:
+        raise study.error(
+            f"no structure files at {listed(empty)}. Paths start at the study's folder"
+        )
+
+
+def _print_target(target: ResolvedTarget) -> None:
+    print(
+        f"  {target.name} ({target.target.kind})"
+        + (f": {target.problem}" if target.problem else "")
+    )
+    for state, gauge in target.gauges.items():
+        chain, positions = gauge.reference, gauge.placement.positions.tolist()
+        print(
+            f"    {state}: {target.references[state].path}, chain {chain.name}, "
+            f"residues {describe_positions(chain, positions)} "
+            f"({len(gauge.placement.paired)} of {len(gauge.region.positions)})"
+        )
+        print("      " + "".join(chain.sequence[position] for position in positions))
+
+
+def _print_entry(preview: EntryPreview) -> None:
+    print(f"  {preview.entry.path} ({preview.entry.method or 'method from the path'})")
+    print(
+        f"    {counted(preview.n_files, 'file')} on disk, {preview.n_unread:,} to be read; "
+        f"{preview.n_stored:,} in the lake"
+    )
+    if preview.unknown_targets:
+        print(f"    not targets of this study: {listed(preview.unknown_targets)}")
+    if preview.passed_over:
+        reasons = (f"{path} ({outcome.reason})" for path, outcome in preview.passed_over.items())
+        print(f"    passed over: {listed(reasons, most=3)}")

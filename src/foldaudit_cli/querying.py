@@ -1,0 +1,78 @@
+"""`foldaudit sql`."""
+
+import csv
+import shutil
+import sys
+import textwrap
+from contextlib import closing, redirect_stdout
+from pathlib import Path
+from typing import Any, TextIO
+
+import duckdb
+import msgspec
+
+from foldaudit.lake.writing import write_output
+from foldaudit.warehouse.connection import find_warehouse, open_warehouse
+from foldaudit.warehouse.querying import LIST_VIEWS, explained_errors, user_query
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_TABLE_ROWS = 200
+_WIDE = 10_000
+
+
+def print_query(
+    study: Path, query: str | None, output_format: str | None, out: Path | None
+) -> None:
+    file = find_warehouse(study)
+    chosen = output_format or (out.suffix.lower().lstrip(".") if out else "table")
+    write = {"csv": _write_csv, "json": _write_json}.get(
+        chosen, _write_table if query else _write_list
+    )
+    with closing(open_warehouse(file)) as connection, explained_errors():
+        relation = user_query(connection, query or LIST_VIEWS)
+
+        def fill(path: Path) -> None:
+            with path.open("w", encoding="utf-8", newline="") as stream:
+                write(relation, stream)
+
+        if out:
+            write_output(out, fill, lake=file.parent)
+        else:
+            write(relation, sys.stdout)
+
+
+def _write_table(relation: duckdb.DuckDBPyRelation, stream: TextIO) -> None:
+    is_terminal = stream.isatty()
+    with redirect_stdout(stream):
+        relation.show(
+            max_width=shutil.get_terminal_size().columns if is_terminal else _WIDE,
+            max_col_width=_WIDE,
+            max_rows=_TABLE_ROWS if is_terminal else sys.maxsize // 4,
+        )
+
+
+def _write_list(relation: duckdb.DuckDBPyRelation, stream: TextIO) -> None:
+    for name, description in relation.fetchall():
+        print(name, textwrap.indent(textwrap.fill(description, 92), "    "), sep="\n", file=stream)
+
+
+def _write_csv(relation: duckdb.DuckDBPyRelation, stream: TextIO) -> None:
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(map(_cell, relation.columns))
+    writer.writerows(map(_cell, row) for row in relation.fetchall())
+
+
+def _cell(value: Any) -> Any:
+    """Write a value so that a spreadsheet shows it, and runs nothing."""
+    if isinstance(value, dict | list | bool):
+        return msgspec.json.encode(value).decode()
+    is_formula = isinstance(value, str) and value.lstrip(" \n").startswith(_FORMULA_STARTS)
+    return f"'{value}" if is_formula else value
+
+
+def _write_json(relation: duckdb.DuckDBPyRelation, stream: TextIO) -> None:
+    # Selecting all makes repeated column names distinct.
+    relation = relation.select("*")
+    encoder = msgspec.json.Encoder(enc_hook=str, decimal_format="number")
+    rows = (dict(zip(relation.columns, row, strict=True)) for row in relation.fetchall())
+    print("[" + ",\n ".join(encoder.encode(row).decode() for row in rows) + "]", file=stream)

@@ -1,0 +1,65 @@
+"""`foldaudit run`, `demo` and `ui`."""
+
+import shlex
+import socket
+from contextlib import closing
+from pathlib import Path
+
+from dagster_project.launching import HOST, materialize_study, serve_ui
+from foldaudit.errors import UserError
+from foldaudit.lake.paths import WAREHOUSE_FILE
+from foldaudit.progress import log
+from foldaudit.session import open_session
+from foldaudit.simulation.demo import write_demo
+from foldaudit.study.loading import load_study
+from foldaudit.warehouse import findings
+from foldaudit.warehouse.connection import Connection, open_warehouse
+from foldaudit.wording import counted
+
+_CHECKOUT_LAKES = Path("data_lake")
+
+
+def run_study(location: Path, workers: int | None) -> None:
+    study = load_study(location)
+    with open_session(study, workers) as session:
+        is_new = materialize_study(session)
+    file = study.lake / WAREHOUSE_FILE
+    with closing(open_warehouse(file)) as connection:
+        if not is_new:
+            log.info("Nothing is new")
+        elif departed := findings.count_departed_models(connection):
+            log.warning(
+                "%s left the results: the study no longer names their path or target. "
+                "They stay in the lake, and come back when it does",
+                counted(departed, "model"),
+            )
+        _print_findings(connection)
+        print(f"\nWarehouse: {file}")
+        if not findings.count_matched_chains(connection):
+            raise study.error("nothing matched a target. `foldaudit check` shows what is found")
+
+
+def run_demo(folder: Path | None, workers: int | None) -> None:
+    is_checkout = (_CHECKOUT_LAKES / "README.md").is_file()
+    folder = folder or (_CHECKOUT_LAKES / "demo" if is_checkout else Path("foldaudit-demo"))
+    log.info("Writing a simulated study in %s", folder)
+    write_demo(folder)
+    run_study(folder, workers)
+    log.info('\nNext: foldaudit sql %s "from success_rates"', shlex.quote(str(folder)))
+
+
+def serve_study(location: Path, port: int) -> None:
+    study = load_study(location)
+    try:
+        socket.create_server((HOST, port)).close()
+    except OSError as error:
+        raise UserError(f"port {port}: {error.strerror}. Choose another with --port") from error
+    log.info("Starting the UI at http://%s:%d. Ctrl-C stops it", HOST, port)
+    serve_ui(study, port)
+
+
+def _print_findings(connection: Connection) -> None:
+    if findings.is_simulated(connection):
+        print("\nSIMULATED DATA: these numbers describe no real predictor.")
+    for heading, sentences in findings.findings(connection).items():
+        print(f"\n{heading}", *sentences, sep="\n  ")
