@@ -1,5 +1,6 @@
 """The commands and their arguments. Each imports what it needs, so that `--help` is instant."""
 
+import io
 import logging
 import sys
 from enum import StrEnum
@@ -96,6 +97,8 @@ def ui(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever locale cron or SLURM sets
     log = logging.getLogger("foldaudit")
     log.addHandler(logging.StreamHandler(sys.stderr))
     log.setLevel(logging.INFO)

@@ -1,8 +1,16 @@
 -- One row per target, chain and reference state, whether the chain is a model's or a reference's.
 with chains as (
-    select target, structure_id, chain from stored.model_chains
+    select
+        target,
+        structure_id,
+        chain
+    from stored.model_chains
     union
-    select target, structure_id, chain from stored.reference_states
+    select
+        target,
+        structure_id,
+        chain
+    from stored.reference_states
 )
 
 select

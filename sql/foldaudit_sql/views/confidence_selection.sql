@@ -1,21 +1,39 @@
 -- One row per method, ranking, tier, top-k and state: what picking by confidence would return.
 -- A method whose models lack a ranking's score has only that ranking's top 'all'.
 with selected as (
-    select target, method, ranked_by, tier, top_k, state, n_models from selected_counts
+    select
+        target,
+        method,
+        ranked_by,
+        tier,
+        top_k,
+        state,
+        n_models
+    from selected_counts
 ),
 
 scored_targets as (
-    select distinct method, target from selected
+    select distinct
+        method,
+        target
+    from selected
 ),
 
 method_states as (
-    select distinct method, state
+    select distinct
+        method,
+        state
     from scored_targets
     inner join stored.outcomes using (target)
 ),
 
 grid as (
-    select distinct method, ranked_by, tiers.tier, top_k, method_states.state
+    select distinct
+        method,
+        ranked_by,
+        tiers.tier,
+        top_k,
+        method_states.state
     from selected
     inner join method_states using (method)
     cross join (values ('all'), ('medium'), ('good'), ('high')) as tiers (tier)
@@ -36,7 +54,10 @@ counts as (
 ),
 
 totals as (
-    select method, count(*) as n_targets from scored_targets
+    select
+        method,
+        count(*) as n_targets
+    from scored_targets
     group by method
 )
 

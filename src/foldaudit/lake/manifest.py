@@ -14,7 +14,7 @@ FORMAT_VERSION = 1
 
 class Manifest(msgspec.Struct):
     format_version: int = FORMAT_VERSION
-    parts: list[Part] = []  # oldest first
+    parts: list[Part] = []  # by table, and within it oldest first
     # By table: changes when its rows do, and not when they are only compacted.
     versions: dict[str, str] = {}
     # By step: a fingerprint of the inputs with which it last finished.

@@ -49,7 +49,9 @@ def write_part(root: Path, table: Table, rows: pa.Table) -> Part:
     )
     data = buffer.getvalue().to_pybytes()
     part = Part(table.name, hashlib.sha256(data).hexdigest(), rows.num_rows, len(data))
-    writing.write_file(root / part.path, data)
+    file = root / part.path
+    if not file.exists() or file_checksum(file) != part.sha256:
+        writing.write_file(file, data)
     return part
 
 

@@ -76,8 +76,9 @@ class Lake:
             versions[part.table] = fingerprint(versions.get(part.table), part.sha256)
         # A part that comes again moves to the end, where the last row of a key is in force.
         kept = [p for p in self.manifest.parts if p.table not in replaced and p not in added]
+        parts = sorted(kept + added, key=lambda part: part.table)
         finished = {**self.manifest.inputs, **(inputs or {})}
-        self.amend(parts=kept + added, versions=versions, inputs=finished)
+        self.amend(parts=parts, versions=versions, inputs=finished)
 
     def write(self, table: Table, rows: Rows) -> Part:
         arrow = rows.rechunk().to_arrow() if isinstance(rows, pl.DataFrame) else rows

@@ -59,7 +59,7 @@ FRAME_LEDGER = declare(
     "frame_ledger",
     "One row per model in a file. The last row of a key is in force; an empty one ends it.",
     key="path frame",
-    values=f"structure_id trace_id folder tag is_named is_alias {_FACTS} weights params",
+    values=f"structure_id trace_id has_plddt folder tag is_named is_alias {_FACTS} weights params",
 )
 REFERENCE_LEDGER = declare(
     "reference_ledger",
@@ -81,7 +81,7 @@ MEASUREMENTS = declare(
     "One row per chain and gauge (a reference with its region).",
     key="structure_id chain gauge_id",
     values="metric_version n_region_residues region_coverage tm_region tm_chain tm_chain_by_model "
-    "rmsd_region rmsd_chain rmsd_segment region_plddt",
+    "rmsd_region rmsd_chain rmsd_segment region_plddt spot_check tmtools_difference",
 )
 
 # The study as it stood at the last run. Each is replaced whole.
@@ -97,7 +97,7 @@ REFERENCE_STATES = declare(
     "One row per target and state.",
     key="target state",
     values="state_number structure path structure_id chain sequence chain_trace_id gauge_id "
-    "anchored_region located_region",
+    "anchored_region located_region tm_engine",
 )
 FOUND_FILES = declare("found_files", "One row per path that the last search saw.", key="path")
 FILES = declare(

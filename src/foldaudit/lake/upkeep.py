@@ -84,4 +84,5 @@ def _rewrite(lake: Lake, table: Table, is_live: pl.Expr) -> None:
 
 def _swap(lake: Lake, old: list[Part], new: list[Part]) -> None:
     gone = {*old, *new}
-    lake.amend(parts=[part for part in lake.manifest.parts if part not in gone] + new)
+    parts = [part for part in lake.manifest.parts if part not in gone] + new
+    lake.amend(parts=sorted(parts, key=lambda part: part.table))

@@ -12,10 +12,13 @@ def fold_scores(comparison: Comparison) -> dict[str, Floats]:
     whole = tm_align(
         comparison.xyz(chain.observed_ca_atoms),
         reference.structure.xyz[reference.observed_ca_atoms],
+        comparison.gauge.tm_engine,
     )
     region = tm_align(
         comparison.xyz(chain.ca_atoms[comparison.placement.positions]),
         reference.structure.xyz[reference.ca_atoms[_reachable_region(comparison)]],
+        comparison.gauge.tm_engine,
+        is_by_model_wanted=False,
     )
     return {"tm_region": region[:, 1], "tm_chain": whole[:, 1], "tm_chain_by_model": whole[:, 0]}
 

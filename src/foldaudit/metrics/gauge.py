@@ -8,6 +8,7 @@ import numpy as np
 
 from foldaudit.arrays import Floats, Indices
 from foldaudit.fingerprints import fingerprint, logic_version
+from foldaudit.metrics.tm_scores import Engine
 from foldaudit.structures.alignment import Alignment, align
 from foldaudit.structures.model import MISSING, STEPS_PER_B_FACTOR, Chain
 from foldaudit.structures.regions import Placement, Region
@@ -16,7 +17,7 @@ from foldaudit.structures.regions import Placement, Region
 def metric_version() -> str:
     """Identify the code and libraries that define a measurement."""
     definitions = ("structures/alignment.py", "structures/model.py", "structures/regions.py")
-    return logic_version("metrics", *definitions, libraries=("tmtools", "pyopal"))
+    return logic_version("metrics", "simd", *definitions, libraries=("tmtools", "pyopal"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +25,15 @@ class Gauge:
     kind: str
     reference: Chain
     region: Region
+    tm_engine: Engine = "numba"
 
     @cached_property
     def id(self) -> str:
         """A hash of all that defines a measurement: never a name or a threshold."""
         reference = (self.reference.structure.id, self.reference.name)
-        return fingerprint(self.kind, *reference, repr(self.region), metric_version())
+        return fingerprint(
+            self.kind, *reference, repr(self.region), self.tm_engine, metric_version()
+        )
 
     @cached_property
     def placement(self) -> Placement:

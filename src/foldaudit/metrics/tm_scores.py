@@ -1,14 +1,23 @@
 """TM-scores from TM-align (Zhang and Skolnick, Nucleic Acids Res. 2005, 33:2302)."""
 
+from typing import Literal
+
 import numpy as np
 import tmtools
 
 from foldaudit.arrays import Floats
+from foldaudit.limits import MAX_COORDINATE
 
-FEWEST_RESIDUES = 3
+Engine = Literal["numba", "tmtools"]
+
+_FEWEST_RESIDUES = 3
+# Below this, TM-align fits fragments of two points, whose rotation is arbitrary.
+_FEWEST_FOR_KERNEL = 9
 
 
-def tm_align(models: Floats, reference: Floats) -> Floats:
+def tm_align(
+    models: Floats, reference: Floats, engine: Engine = "numba", is_by_model_wanted: bool = True
+) -> Floats:
     """Align each model with the reference by structure alone.
 
     Parameters
@@ -17,14 +26,26 @@ def tm_align(models: Floats, reference: Floats) -> Floats:
         CA positions in Å, shape (n, residues, 3).
     reference
         CA positions in Å, shape (residues, 3), of any length.
+    engine
+        foldaudit's own kernel, or the original program as tmtools wraps it.
+    is_by_model_wanted
+        False saves the kernel a search, and may leave the first column NaN.
 
     Returns
     -------
     Shape (n, 2): the TM-score normalised by the model's length, and by the reference's.
     NaN if either has under three residues.
     """
-    if min(models.shape[1], len(reference)) < FEWEST_RESIDUES:
+    shorter = min(models.shape[1], len(reference))
+    if shorter < _FEWEST_RESIDUES:
         return np.full((len(models), 2), np.nan)
+    if not all((np.abs(points) < MAX_COORDINATE).all() for points in (models, reference)):
+        raise ValueError(f"coordinates must be numbers under {MAX_COORDINATE:,.0f} Å")
+    if engine == "numba" and shorter >= _FEWEST_FOR_KERNEL:
+        # Imported here, so that only processes that measure load numba.
+        from foldaudit.metrics.tmalign import align
+
+        return align.tm_align(models, reference, is_by_model_wanted)
     # The sequences only label tmtools' printed alignment.
     names = "A" * models.shape[1], "A" * len(reference)
     results = (tmtools.tm_align(model, reference, *names) for model in models)

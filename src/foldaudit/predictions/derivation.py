@@ -3,13 +3,12 @@
 import polars as pl
 
 from foldaudit.lake import tables
-from foldaudit.lake.store import Lake
 from foldaudit.lake.tables import Table
-from foldaudit.predictions import naming
 from foldaudit.predictions.accounting import account_for_files
 from foldaudit.predictions.discovery import Found
 from foldaudit.predictions.facts import merge_params
 from foldaudit.predictions.identity import identify_models
+from foldaudit.predictions.inputs import why_an_input
 from foldaudit.predictions.labels import label_paths
 from foldaudit.predictions.ledger import current_files, current_frames
 from foldaudit.predictions.matching import find_hits, match_chains
@@ -29,7 +28,7 @@ def derive_models(session: Session, found: Found) -> dict[Table, pl.DataFrame]:
     chains = lake.read(tables.CHAINS, ["structure_id", "chain", "sequence_id", "chain_trace_id"])
     chains = chains.unique(tables.CHAINS.key).join(frames, on="structure_id", how="semi")
 
-    frames = frames.with_columns(reason=_why_no_prediction(lake, files, chains))
+    frames = frames.with_columns(reason=why_an_input(lake, frames, chains))
     inputs = frames.filter(pl.col("reason").is_not_null()).with_columns(status=pl.lit("skipped"))
     frames = identify_models(frames.filter(pl.col("reason").is_null()))
     chosen = frames.filter(pl.col("copy_of").is_null())
@@ -61,19 +60,6 @@ def _warn_of_empty_entries(study: Study, labels: pl.DataFrame) -> None:
     for number, entry in enumerate(study.settings.predictions):
         if number not in used:
             log.warning("Found no readable structure at '%s'. Is the path right?", entry.path)
-
-
-def _why_no_prediction(lake: Lake, files: pl.DataFrame, chains: pl.DataFrame) -> pl.Expr:
-    references = lake.read(tables.REFERENCE_STATES, ["chain_trace_id"])
-    holding_one = chains.join(references, on="chain_trace_id", how="semi")["structure_id"]
-    trajectories = files.filter(pl.col("path").str.to_lowercase().str.ends_with(".xtc"))["path"]
-    topologies = [path for each in trajectories for path in naming.topology_paths(each)]
-    return (
-        pl.when(pl.col("structure_id").is_in(holding_one.implode()))
-        .then(pl.lit("one of the study's references, not a prediction"))
-        .when(pl.col("path").is_in(topologies))
-        .then(pl.lit("the topology of a trajectory, not a prediction"))
-    )
 
 
 def _match(session: Session, models: pl.DataFrame, chains: pl.DataFrame) -> pl.DataFrame:

@@ -67,7 +67,7 @@ class _Models:
 
     name: naming.ModelName
     header: Facts
-    ids: list[dict[str, str]]  # by frame
+    frames: list[dict[str, object]]
 
 
 class _SourceReader:
@@ -113,7 +113,7 @@ class _SourceReader:
                 "is_named": name.layout is not None,
                 "is_alias": name.layout is not None and name.layout.is_alias,
             }
-            yield from (shared | ids | {"frame": n} for n, ids in enumerate(models.ids, start=1))
+            yield from (shared | own | {"frame": n} for n, own in enumerate(models.frames, start=1))
 
     @contextmanager
     def _recording(self, path: str) -> Iterator[None]:
@@ -137,12 +137,18 @@ class _SourceReader:
     def _keep(
         self, path: str, name: naming.ModelName, header: Facts, frames: Iterator[Structure]
     ) -> None:
-        ids = []
+        kept: list[dict[str, object]] = []
         for structure in frames:
             self._writer.add(structure)
             trace_id = fingerprint(*(chain.trace_id for chain in structure.chains.values()))
-            ids.append({"structure_id": structure.id, "trace_id": trace_id})
-        self._models[path] = _Models(name, header, ids)
+            kept.append(
+                {
+                    "structure_id": structure.id,
+                    "trace_id": trace_id,
+                    "has_plddt": structure.has_plddt,
+                }
+            )
+        self._models[path] = _Models(name, header, kept)
 
     def _topology_of(self, trajectory: str) -> Selection | None:
         for path in naming.topology_paths(trajectory):

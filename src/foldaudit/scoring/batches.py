@@ -11,6 +11,7 @@ from foldaudit.lake.structures import read_structures, sequence_id
 from foldaudit.lake.tables import ALIGNMENTS, MEASUREMENTS
 from foldaudit.metrics.gauge import Gauge
 from foldaudit.metrics.measure import measure
+from foldaudit.scoring.spot_checks import SpotCheck, check_with_tmtools
 from foldaudit.structures.alignment import SequencePanel, align
 from foldaudit.structures.model import Chain
 
@@ -28,6 +29,7 @@ class MeasureTask:
     wanted: list[tuple[str, str, str]]  # structure_id, chain, gauge_id
     gauges: dict[str, Gauge]
     metric_version: str
+    spot_check: SpotCheck
 
 
 def align_batch(task: AlignTask) -> tuple[int, pa.Table]:
@@ -49,14 +51,16 @@ def measure_batch(task: MeasureTask) -> pa.Table:
     ids = {structure_id for structure_id, _, _ in task.wanted}
     structures = {structure.id: structure.chains for structure in read_structures(task.part, ids)}
     chains: dict[str, list[Chain]] = defaultdict(list)
-    for structure_id, chain, gauge_id in task.wanted:
-        chains[gauge_id].append(structures[structure_id][chain])
-    return MEASUREMENTS.from_rows(
-        [
-            values
-            | {"structure_id": chain.structure.id, "chain": chain.name}
-            | {"gauge_id": gauge_id, "metric_version": task.metric_version}
-            for gauge_id, gauge in task.gauges.items()
-            for chain, values in measure(gauge, chains[gauge_id])
-        ]
-    )
+    for structure_id, name, gauge_id in task.wanted:
+        chains[gauge_id].append(structures[structure_id][name])
+    rows = []
+    for gauge_id, gauge in task.gauges.items():
+        for chain, values in measure(gauge, chains[gauge_id]):
+            key = chain.structure.id, chain.name, gauge_id
+            if key in task.spot_check.keys:
+                values |= check_with_tmtools(gauge, chain, values) | {
+                    "spot_check": task.spot_check.id
+                }
+            identifiers = dict(zip(MEASUREMENTS.key, key, strict=True))
+            rows.append(values | identifiers | {"metric_version": task.metric_version})
+    return MEASUREMENTS.from_rows(rows)

@@ -12,12 +12,13 @@ from foldaudit.lake.structure_index import locate_structures
 from foldaudit.metrics.gauge import Gauge, metric_version
 from foldaudit.progress import Progress
 from foldaudit.scoring.batches import MeasureTask, measure_batch
+from foldaudit.scoring.spot_checks import SpotCheck, sample_rows
 from foldaudit.session import Session
 from foldaudit.study.loading import Study
 from foldaudit.targets.step import load_gauges
 
 # In pairs of residues, which is what TM-align's time grows with.
-_BATCH_COST = (2e5, 2e7)
+_BATCH_COST = (1e6, 4e7)
 _LEAST_COST = 5_000
 
 # The tables whose chains are measured against every state of their target.
@@ -61,12 +62,16 @@ def _tasks(session: Session, missing: pl.DataFrame) -> Iterator[MeasureTask]:
         costs[gauge_id] * count for gauge_id, count in missing["gauge_id"].value_counts().rows()
     )
     size = session.workers.batch_size(total, *_BATCH_COST)
+    by_kernel = [gauge_id for gauge_id, gauge in gauges.items() if gauge.tm_engine != "tmtools"]
+    candidates = missing.filter(pl.col("gauge_id").is_in(by_kernel)).sort(tables.MEASUREMENTS.key)
+    seed = scores_inputs(session.study, lake)
+    spot_check = SpotCheck(seed, frozenset(candidates[sample_rows(len(candidates), seed)].rows()))
     located = locate_structures(lake).join(missing, on="structure_id", maintain_order="left")
     for (part,), rows in located.group_by("part", maintain_order=True):
         keys = rows.select(tables.MEASUREMENTS.key).rows()
         for wanted in batched(keys, lambda key: costs[key[-1]], size):
             used = {gauge_id: gauges[gauge_id] for _, _, gauge_id in wanted}
-            yield MeasureTask(lake.root / str(part), wanted, used, metric_version())
+            yield MeasureTask(lake.root / str(part), wanted, used, metric_version(), spot_check)
 
 
 def _cost(gauge: Gauge) -> int:

@@ -140,6 +140,7 @@ class Settings(Section):
 
     lake: Text = "data_lake"
     simulated: bool = False
+    tm_engine: Literal["numba", "tmtools"] = "numba"
     benchmarks: Annotated[
         list[Annotated[Text, AfterValidator(_known_benchmark)]], BeforeValidator(_as_list)
     ] = []

@@ -91,7 +91,14 @@ def _find_columns(file: Path, header: list[str] | None, rows: list[Row]) -> _Col
             "fold1, fold2 and region; an empty region stands for the whole chain"
         )
     names = [re.sub(r"_(?=\d+$)", "", headings.get(c, f"fold{i}")) for i, c in enumerate(states, 1)]
-    return _Columns(dict(zip(names, states, strict=True)), regions, name, optional)
+    by_name = dict(zip(names, states, strict=True))
+    # A region counts in the first state's numbers, and fold1 is first wherever its column stands.
+    if all(state[-1:].isdigit() for state in names):
+        by_name, regions = (
+            dict(sorted(by_name.items())),
+            sorted(regions, key=lambda c: headings.get(c, "")),
+        )
+    return _Columns(by_name, regions, name, optional)
 
 
 def _read_row(where: str, cells: list[str], columns: _Columns) -> tuple[str, Target]:

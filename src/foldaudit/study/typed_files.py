@@ -1,5 +1,6 @@
 """Reading and validating the files that users write by hand."""
 
+import io
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,7 +26,7 @@ def read_typed_file(file: Path, limit: int = MAX_TYPED_FILE_BYTES) -> bytes:
 
 def read_typed_text(file: Path, limit: int = MAX_TYPED_FILE_BYTES) -> str:
     try:
-        return read_typed_file(file, limit).decode("utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(read_typed_file(file, limit)), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         raise UserError(f"{file}: not UTF-8 text. Save it as UTF-8") from error
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from foldaudit.metrics.gauge import Gauge
 from foldaudit.structures.regions import Region
 from foldaudit.study.loading import Study
-from foldaudit.study.schema import Rules, Target
+from foldaudit.study.schema import Rules, Settings, Target
 from foldaudit.targets.references import Reference, References, UnresolvedError
 from foldaudit.targets.regions import resolve_region
 
@@ -29,8 +29,7 @@ class ResolvedTarget:
 def resolve_targets(study: Study, references: References) -> list[ResolvedTarget]:
     """Resolve every target. A problem with one that the study itself spells out is an error."""
     targets = [
-        _resolve(name, target, references, study.settings.rules)
-        for name, target in study.targets.items()
+        _resolve(name, target, references, study.settings) for name, target in study.targets.items()
     ]
     for each in targets:
         if each.problem and each.name in study.settings.targets:
@@ -38,7 +37,9 @@ def resolve_targets(study: Study, references: References) -> list[ResolvedTarget
     return targets
 
 
-def _resolve(name: str, target: Target, references: References, rules: Rules) -> ResolvedTarget:
+def _resolve(
+    name: str, target: Target, references: References, settings: Settings
+) -> ResolvedTarget:
     resolved = ResolvedTarget(name, target)
     for state, given in target.states.items():
         try:
@@ -47,13 +48,16 @@ def _resolve(name: str, target: Target, references: References, rules: Rules) ->
             resolved.problem = resolved.problem or f"state {state}: {error}"
     if resolved.problem is None:
         try:
-            resolved.gauges = _gauges(target, resolved.references, rules)
+            resolved.gauges = _gauges(target, resolved.references, settings)
         except UnresolvedError as error:
             resolved.problem = str(error)
     return resolved
 
 
-def _gauges(target: Target, references: dict[str, Reference], rules: Rules) -> dict[str, Gauge]:
+def _gauges(
+    target: Target, references: dict[str, Reference], settings: Settings
+) -> dict[str, Gauge]:
+    rules = settings.rules
     gauges: dict[str, Gauge] = {}
     shared: Region | None = None  # the first state's, unless that is simply its whole chain
     for state, given in target.states.items():
@@ -62,7 +66,7 @@ def _gauges(target: Target, references: dict[str, Reference], rules: Rules) -> d
             region = shared if shared and not given.region else resolve_region(text, chain, rules)
             if text and not gauges:
                 shared = region
-            gauges[state] = Gauge(target.kind, chain, region)
+            gauges[state] = Gauge(target.kind, chain, region, settings.tm_engine)
             _require_region(gauges[state], rules)
         except UnresolvedError as error:
             raise UnresolvedError(f"state {state} ({given.structure}): {error}") from error

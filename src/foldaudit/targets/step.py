@@ -21,7 +21,7 @@ from foldaudit.targets.resolution import ResolvedTarget, resolve_targets
 
 def targets_inputs(study: Study, _lake: Lake) -> str:
     settings = study.settings
-    described = repr((study.targets, settings.references, settings.rules))
+    described = repr((study.targets, settings.references, settings.rules, settings.tm_engine))
     return fingerprint(described, package_version("foldaudit"))
 
 
@@ -60,6 +60,7 @@ def load_gauges(lake: Lake, ids: set[str]) -> dict[str, Gauge]:
             row["kind"],
             Chain(structures[row["structure_id"]], row["chain"]),
             msgspec.json.decode(row["anchored_region"], type=Region),
+            row["tm_engine"],
         )
         for row in wanted
     }
@@ -86,7 +87,7 @@ def _state_row(resolved: ResolvedTarget, state: str) -> dict[str, Any]:
         row |= {"path": reference.path, "structure_id": chain.structure.id, "chain": chain.name}
         row |= {"sequence": chain.sequence, "chain_trace_id": chain.trace_id}
     if gauge := resolved.gauges.get(state):
-        row["gauge_id"] = gauge.id
+        row |= {"gauge_id": gauge.id, "tm_engine": gauge.tm_engine}
         row["anchored_region"] = msgspec.json.encode(gauge.region).decode()
         row["located_region"] = describe_positions(chain, gauge.placement.positions.tolist())
     return row

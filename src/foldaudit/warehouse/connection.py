@@ -47,7 +47,8 @@ def attach(file: Path, options: str) -> Connection:
     connection = duckdb.connect(config=_OFFLINE)
     connection.execute("set enable_progress_bar = false")
     connection.execute(f"attach {text_literal(str(file.resolve()))} as warehouse ({options})")
-    connection.execute("use warehouse")
+    # With no other database left, cursors start in the warehouse too.
+    connection.execute("use warehouse; detach memory")
     return connection
 
 

@@ -37,6 +37,7 @@ _RECORDED_LIBRARIES = (
     "foldaudit",
     "duckdb",
     "gemmi",
+    "numba",
     "numpy",
     "polars",
     "pyarrow",
