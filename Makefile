@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: demo test lint test-long docs lock
+
+demo: $(INSTALLED)
+	$(BIN)/foldaudit demo
+
+test: lint
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: $(INSTALLED)
+	$(BIN)/ruff format --check .
+	$(BIN)/ruff check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/sqlfluff lint sql
+
+test-long: $(INSTALLED)
+	$(BIN)/pytest -m long
+
+# Writes the generated pages of docs/ again.
+docs: $(INSTALLED)
+	$(BIN)/python docs/generate.py
+
+# Pins what is installed now.
+lock:
+	$(BIN)/pip freeze --exclude-editable > constraints.txt
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[dev]"
+	touch $@

@@ -1,0 +1,76 @@
+"""The command line, in a process of its own."""
+
+import csv
+import json
+
+from harness import command, job, small_study
+
+
+def test_run_reports_progress_findings_and_file_counts(project):
+    job(project / "runs")
+    project.put("runs/empty.pdb", "")
+    result = command("run", project.folder, "--workers", 1)
+    assert result.returncode == 0
+    assert "Reading 4 files" in result.stderr and "Reading" not in result.stdout
+    assert "m finds every state for 1 of 1 target" in result.stdout
+    assert "3 ingested, 0 copies, 0 skipped, 1 rejected" in result.stdout
+    assert "enabled: false" in (project.lake / "dagster/dagster.yaml").read_text()
+
+
+def test_run_says_what_left_and_fails_when_nothing_matches(project):
+    job(project / "runs")
+    project.run().edit("'runs'", "'rnus'")
+    result = command("run", project.folder)
+    assert result.returncode == 2
+    assert "3 models left the results" in result.stderr and "nothing matched" in result.stderr
+
+
+def test_a_mistake_inside_an_asset_is_one_short_message(project):
+    project.edit("41-80", "41-99")
+    result = command("run", project.folder)
+    assert result.returncode == 2
+    assert len(result.stderr.splitlines()) == 1 and "no residue 99" in result.stderr
+
+
+def test_check_shows_regions_and_files_and_writes_nothing(project):
+    job(project / "runs")
+    before = sorted(project.folder.rglob("*"))
+    result = command("check", project.folder)
+    assert result.returncode == 0
+    assert (
+        "residues 41-80 (40 of 40)" in result.stdout
+        and "3 files on disk, 3 to be read" in result.stdout
+    )
+    assert sorted(project.folder.rglob("*")) == before
+
+
+def test_a_new_study_says_what_it_lacks(tmp_path):
+    assert command("init", tmp_path / "new").returncode == 0
+    for name, message in (("check", "no file for 6c6s_D"), ("sql", "nothing is published yet")):
+        result = command(name, tmp_path / "new")
+        assert (
+            result.returncode == 2 and message in result.stderr and "Traceback" not in result.stderr
+        )
+
+
+def test_sql_lists_the_views_and_writes_each_format(demo, tmp_path):
+    assert "success_rates\n    One row per method" in command("sql", demo.folder).stdout
+    query = "select method, n_successes, null as nothing, {'a': 1.5} as nested from success_rates order by 1"
+    rows = demo.records(query)
+    assert json.loads(command("sql", demo.folder, query, "--format", "json").stdout) == json.loads(
+        json.dumps(rows, default=float)
+    )
+    assert rows[0]["method"] in command("sql", demo.folder, query).stdout
+    command("sql", demo.folder, query, "--out", tmp_path / "x.csv")
+    with (tmp_path / "x.csv").open() as stream:
+        assert [row["method"] for row in csv.DictReader(stream)] == [row["method"] for row in rows]
+
+
+def test_wrong_sql_is_a_message(demo):
+    result = command("sql", demo.folder, "select nope from files")
+    assert result.returncode == 2 and "nope" in result.stderr and "Traceback" not in result.stderr
+
+
+def test_the_demo_leaves_a_study_of_the_users_alone(tmp_path):
+    result = command("demo", small_study(tmp_path).folder)
+    assert result.returncode == 2 and "a study of your own" in result.stderr

@@ -1,0 +1,47 @@
+import shutil
+
+import filelock
+import pytest
+from hypothesis import settings
+
+from foldaudit.simulation.demo import write_demo
+from harness import DATA, WORKERS, Project, require, small_study
+
+settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _stop_workers():
+    yield
+    WORKERS.close()
+
+
+@pytest.fixture(scope="session")
+def data():
+    require(DATA.is_dir(), f"the real data, {DATA},")
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    require(path, "a Chromium on PATH")
+    return path
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory, worker_id):
+    """The demo, run once for all tests. A test that changes it works on a copy."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base if worker_id == "master" else base.parent) / "demo"
+    with filelock.FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            write_demo(folder)
+            Project(folder).run()
+    return Project(folder)
+
+
+@pytest.fixture
+def project(tmp_path):
+    return small_study(tmp_path / "study")

@@ -1,0 +1,146 @@
+"""Writing and running small studies through the library."""
+
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import foldaudit
+from foldaudit.lake.store import locked_lake
+from foldaudit.predictions.step import update_models
+from foldaudit.scoring.step import update_scores
+from foldaudit.session import Session
+from foldaudit.simulation.colabfold import Planned, write_job
+from foldaudit.simulation.conformers import real_chain
+from foldaudit.simulation.proteins import FoldSwitcher, pdb_text
+from foldaudit.study.loading import load_study
+from foldaudit.targets.step import update_targets
+from foldaudit.warehouse.connection import records
+from foldaudit.warehouse.step import update_warehouse
+from foldaudit.workers import Workers
+
+CHECKOUT = Path(__file__).parents[1]
+DATA = CHECKOUT.parent / "shared" / "data"
+WORKERS = Workers(2)  # one pool for all tests, since starting one takes a second
+
+
+def require(is_there, what):
+    if not is_there:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not here")
+
+
+class Project:
+    """A folder with a study in it."""
+
+    def __init__(self, folder, text=None):
+        self.folder = Path(folder)
+        self.lake = self.folder / "data_lake"
+        if text is not None:
+            self.write(text)
+
+    def __truediv__(self, path):
+        return self.folder / path
+
+    @property
+    def text(self):
+        return (self / "study.toml").read_text()
+
+    def write(self, text):
+        self.put("study.toml", text)
+
+    def edit(self, old, new):
+        assert old in self.text
+        self.write(self.text.replace(old, new))
+
+    def put(self, path, content):
+        file = self / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
+        return file
+
+    def copy_to(self, folder):
+        return Project(shutil.copytree(self.folder, folder))
+
+    def run(self):
+        """Run every step, and note how much work each did."""
+        study = load_study(self.folder)
+        with locked_lake(study.lake) as lake:
+            session = Session(study, lake, WORKERS)
+            update_targets(session)
+            self.n_read = update_models(session)
+            self.n_measured = update_scores(session)
+            self.is_published = update_warehouse(session).is_new
+        return self
+
+    def records(self, query, *parameters):
+        with closing(foldaudit.connect(self.folder)) as connection:
+            return records(connection, query, *parameters)
+
+    def rows(self, query, *parameters):
+        return [tuple(row.values()) for row in self.records(query, *parameters)]
+
+    def column(self, query, *parameters):
+        return [row[0] for row in self.rows(query, *parameters)]
+
+    def value(self, query, *parameters):
+        (value,) = self.column(query, *parameters)
+        return value
+
+    def n_models(self):
+        return self.value("select count(distinct model_id) from model_states")
+
+    def statuses(self):
+        return dict(self.rows("select status, count(*) from files group by status"))
+
+    def states(self, view="model_states"):
+        return dict(self.rows(f"select state, count(*) from {view} group by state"))
+
+    def outcome(self, path):
+        (row,) = self.rows("select status, reason from files where path = ?", path)
+        return row
+
+
+def entry(path="runs", method="m", **keys):
+    lines = [
+        f"{key} = '{value}'" for key, value in {"path": path, "method": method, **keys}.items()
+    ]
+    return "\n[[predictions]]\n" + "\n".join(lines) + "\n"
+
+
+@cache
+def small_protein(chain="A"):
+    """A short simulated fold switcher, quick to score."""
+    return FoldSwitcher(f"sim_{chain}", real_chain("2gtl", chain, 80), region_length=40)
+
+
+def small_study(folder, entries=None):
+    """A project with the target sim_A, and by default one entry for the folder `runs`."""
+    return Project(folder, small_protein().write_references(Path(folder)) + (entries or entry()))
+
+
+def job(folder, states=("native", "switched", "other"), seed=0, protein=None, **settings):
+    plan = [Planned(state) for state in states]
+    return write_job(folder, protein or small_protein(), plan, seed, **settings)
+
+
+def model(state="native", seed=0, protein=None):
+    """One simulated model, as a gemmi structure."""
+    protein, random = protein or small_protein(), np.random.default_rng(seed)
+    plddt = random.uniform(75, 95, len(protein.chain.sequence)).round(2)
+    return protein.structure(protein.sample(state, random).round(3), plddt)
+
+
+def model_text(state="native", seed=0, protein=None):
+    return pdb_text(model(state, seed, protein))
+
+
+def command(*arguments, **options):
+    """Run `foldaudit` as a user does."""
+    line = [sys.executable, "-m", "foldaudit_cli", *map(str, arguments)]
+    return subprocess.run(line, capture_output=True, text=True, timeout=300, **options)

@@ -1,0 +1,128 @@
+"""A run does only what is new."""
+
+import shutil
+
+import pytest
+
+from foldaudit.errors import UserError
+from foldaudit.lake import tables
+from foldaudit.lake.store import locked_lake
+from foldaudit.scoring import step as scoring
+from foldaudit.session import Session
+from foldaudit.study.loading import load_study
+from foldaudit.warehouse.step import ChecksFailedError, update_warehouse
+from harness import WORKERS, job, model_text, small_protein
+
+
+@pytest.fixture
+def two_targets(project):
+    project.write(project.text + small_protein("B").write_references(project.folder))
+    job(project / "runs/a")
+    job(project / "runs/b", ["native"] * 4, protein=small_protein("B"))
+    return project.run()
+
+
+def snapshot(folder):
+    return {
+        file: file.stat().st_mtime_ns
+        for file in folder.rglob("*")
+        if file.name != ".lock" and file.is_file()
+    }
+
+
+def test_a_second_run_writes_nothing(two_targets):
+    before = snapshot(two_targets.lake)
+    again = two_targets.run()
+    assert (again.n_read, again.n_measured, again.is_published) == (0, 0, False)
+    assert snapshot(two_targets.lake) == before
+
+
+def test_only_a_new_file_is_read_and_measured(two_targets):
+    two_targets.put("runs/new.pdb", model_text(seed=9))
+    again = two_targets.run()
+    assert (again.n_read, again.n_measured, again.n_models()) == (1, 2, 8)
+
+
+def test_a_new_region_rescores_its_target_alone_from_the_lake(two_targets):
+    query = "select tm_region from model_scores where target = 'sim_A' order by all"
+    before = two_targets.column(query)
+    shutil.rmtree(two_targets / "runs")
+    shutil.rmtree(two_targets / "references")
+    two_targets.write(two_targets.text.replace('"41-80"', '"45-78"', 1))
+    again = two_targets.run()
+    assert (again.n_read, again.n_measured) == (0, (3 + 2) * 2)
+    assert len(again.column(query)) == len(before) and again.column(query) != before
+
+
+def test_a_changed_reference_rescores_against_that_reference(two_targets):
+    two_targets.put("references/sim_A_switched.pdb", model_text("switched", seed=5))
+    # Three models and both references against it, and it against the other reference.
+    assert two_targets.run().n_measured == 3 + 2 + 1
+
+
+def test_changed_thresholds_rescore_nothing(two_targets):
+    two_targets.write(two_targets.text + "[rules]\ntm_region = 0.999\nplddt = 99\n")
+    again = two_targets.run()
+    assert (again.n_read, again.n_measured, again.states()) == (0, 0, {"other": 7})
+    assert again.rows(
+        "select max(confident_share), sum(n_confident) from model_states, false_positive_rates"
+    ) == [(0, 0)]
+
+
+def publish_alone(project):
+    study = load_study(project.folder)
+    with locked_lake(study.lake) as lake:
+        return update_warehouse(Session(study, lake, WORKERS))
+
+
+def test_the_warehouse_alone_refuses_a_study_that_the_scores_do_not_follow(two_targets):
+    two_targets.edit('"41-80"', '"45-78"')
+    with pytest.raises(UserError, match="`targets` is not up to date"):
+        publish_alone(two_targets)
+
+
+@pytest.mark.parametrize(
+    ("table", "damage", "check"),
+    [
+        (
+            tables.MEASUREMENTS,
+            "select * replace (tm_chain + 1 as tm_chain) from self",
+            "scores_in_range",
+        ),
+        (
+            tables.MEASUREMENTS,
+            "select * replace ('nan'::double as rmsd_chain) from self",
+            "scores_in_range",
+        ),
+        (tables.MEASUREMENTS, "select * from self limit 3", "chains_accounted_for"),
+        (
+            tables.MEASUREMENTS,
+            "select * replace (0.01 as tmtools_difference) from self",
+            "kernel_agrees",
+        ),
+        (tables.MODELS, "select * from self union all select * from self", "keys_unique"),
+        (tables.FILES, "select * from self limit 2", "files_accounted_for"),
+        (tables.FILES, "select * replace ('skipped' as status) from self", "files_accounted_for"),
+    ],
+)
+def test_a_failed_check_leaves_the_last_warehouse_in_place(two_targets, table, damage, check):
+    published = (two_targets.lake / "warehouse.duckdb").read_bytes()
+    with locked_lake(two_targets.lake) as lake:
+        lake.commit(replace={table: lake.read(table).sql(damage)})
+    with pytest.raises(ChecksFailedError, match=check):
+        publish_alone(two_targets)
+    assert (two_targets.lake / "warehouse.duckdb").read_bytes() == published
+
+
+def test_scores_are_made_again_when_their_code_changes(two_targets, monkeypatch):
+    monkeypatch.setattr("foldaudit.metrics.gauge.logic_version", lambda *_, **__: "other code")
+    assert scoring.metric_version() == "other code"
+    assert two_targets.run().n_measured == (7 + 4) * 2
+
+
+def test_the_engines_give_the_same_scores(two_targets):
+    query = "select tm_region, tm_chain from model_scores order by path, reference_state"
+    by_kernel = two_targets.rows(query)
+    two_targets.write('tm_engine = "tmtools"\n' + two_targets.text)
+    assert two_targets.run().n_measured == (7 + 4) * 2
+    assert two_targets.rows(query) == [pytest.approx(row, abs=1e-4) for row in by_kernel]

@@ -1,0 +1,141 @@
+"""Real predictions against the values that their authors published, or that plain scripts give."""
+
+import shutil
+
+import gemmi
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+
+from harness import CHECKOUT, Project, entry
+
+SCORES = "tm_region, tm_chain, tm_chain_by_model, rmsd_region, rmsd_chain"
+
+
+def two_targets(data):
+    return f"""
+        references = ['{data}/af2_benchmark/data/clean_chains']
+        [targets.RfaH]
+        region = "115-162"
+        states = {{ beta = "6c6s_D", helical = "2oug_C" }}
+        [targets.KaiB]
+        region = "51-95"
+        states = {{ ground = "2qke_E", switched = "5jyt_A" }}
+    """
+
+
+@pytest.fixture(scope="module")
+def real(data, tmp_path_factory):
+    entries = (
+        entry(data / "af2_benchmark/data/2oug_C", "paper")
+        + entry(data / "rfah_cfrandom", "cfrandom")
+        + entry(data / "kaib_afcluster", "afcluster")
+        + entry(data / "af2_benchmark/plots/figure_4/RfaH_*", "recycles")
+    )
+    return Project(tmp_path_factory.mktemp("real"), two_targets(data) + entries).run()
+
+
+@pytest.mark.parametrize(
+    ("file", "column"),
+    [
+        ("tmscores_fs.txt", "tm_region"),
+        ("tmscores.txt", "tm_chain_by_model"),
+        ("rmsds_fs.txt", "rmsd_region"),
+        ("rmsds.txt", "rmsd_chain"),
+    ],
+)
+def test_the_authors_rfah_values_are_reproduced(real, data, file, column):
+    lines = (data / "af2_benchmark/data/2oug_C" / file).read_text().splitlines()
+    published = [float(v) for line in lines for v in line.split(":")[1].replace(",", " ").split()]
+    ours = real.column(
+        f"select {column} from model_scores where method = 'paper' order by path, reference_state"
+    )
+    assert len(published) == 20
+    assert [round(value, 2) for value in ours] == published
+
+
+def test_relaxed_and_unrelaxed_files_are_ten_predictions(real):
+    assert real.column("select is_relaxed from model_states where method = 'paper'") == [True] * 10
+    copies = "select count(*) from files where status = 'copy' and path like '%_unrelaxed_%'"
+    assert real.value(copies) == 10
+
+
+def test_rfah_by_msa_depth(real):
+    found = real.states("model_states where method = 'cfrandom' and target = 'RfaH'")
+    assert found == {"beta": 65, "helical": 33, "other": 102}
+    columns = "n_false, n_confident, n_false_region, n_confident_region"
+    rates = real.rows(f"select {columns} from false_positive_rates where method = 'cfrandom'")
+    assert rates == [(23, 112, 1, 50)]
+
+
+def test_settings_and_ptm_come_from_colabfolds_side_files(real):
+    query = (
+        "select count(distinct params['max_seq']), count(ptm) from model_states where method = ?"
+    )
+    assert real.rows(query, "cfrandom") == [(8, 200)]
+
+
+def test_references_among_the_predictions_are_not_counted(real, data):
+    status, reason = real.outcome(str(data / "rfah_cfrandom/input_files/2oug_C.pdb"))
+    assert status == "skipped" and "references" in reason
+
+
+def test_kaib_though_numbered_unlike_its_references(real):
+    found = real.states("model_states where method = 'afcluster' and target = 'KaiB'")
+    assert found == {"ground": 60, "switched": 34, "other": 235}
+
+
+def test_rfah_turns_helical_as_it_is_recycled(real):
+    by_recycle = real.column("select state from recycle_states order by recycle")
+    assert by_recycle == ["beta", "other", "helical"]
+    assert real.rows("select recycle from model_states where method = 'recycles'") == [(2,)]
+
+
+def test_numbering_orientation_and_chain_id_change_no_score(data, tmp_path):
+    source = min((data / "af2_benchmark/data/2oug_C/0_014").glob("*_relaxed_*"))
+    project = Project(tmp_path, two_targets(data) + entry())
+    project.put("runs/original.pdb", source.read_bytes())
+    changed = gemmi.read_structure(str(source))
+    changed[0][0].name = "Q"
+    turn = Rotation.random(rng=3)
+    for residue in changed[0][0]:
+        residue.seqid.num = 2 * residue.seqid.num - 57
+        for atom in residue:
+            atom.pos = gemmi.Position(*(turn.apply(atom.pos.tolist()) + 40))
+    project.put("runs/changed.pdb", changed.make_pdb_string())
+    scores = project.run().rows(f"select {SCORES} from model_scores order by path, reference_state")
+    # The file rounds the turned coordinates to 0.001 Å again.
+    np.testing.assert_allclose(scores[:2], scores[2:], atol=3e-4)
+
+
+@pytest.fixture(scope="module")
+def af2rank(data, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("af2rank") / "examples" / "af2_benchmark"
+    folder.mkdir(parents=True)
+    shutil.copy(CHECKOUT / "examples/af2_benchmark/study.toml", folder)
+    (folder / "AF2_benchmark").symlink_to(data / "af2_benchmark")
+    return Project(folder).run()
+
+
+def test_every_af2rank_model_is_scored_on_its_own_target_or_has_a_reason(af2rank):
+    rows = af2rank.records("select parse_filename(path)[:6] as own, * from model_states")
+    assert len(rows) == af2rank.n_models() == 367
+    assert all(row["own"] in row["target"] for row in rows)
+    assert all((row["state"] is None) != (row["unscored_reason"] is None) for row in rows)
+
+
+def test_the_imperfect_references_leave_their_targets_unresolved(af2rank):
+    reasons = dict(af2rank.rows("select target[:6], unresolved_reason from target_status"))
+    unresolved = {target for target, reason in reasons.items() if reason}
+    assert len(reasons) == 92
+    assert unresolved == {"1x0g_A", "1wyy_B", "4uv2_D", "2lv1_A", "3qy2_A", "1jfk_A", "5bmy_A"}
+    assert "no file for 1x0g_D" in reasons["1x0g_A"]
+
+
+def test_a_pair_that_the_rule_cannot_tell_apart_is_marked(af2rank):
+    (pair,) = af2rank.records("from pair_separation where target = '3ztj_E-5hmg_A'")
+    assert round(pair["tm_region"], 2) == 0.98 and pair["is_indistinct"]
+    assert (
+        af2rank.value("select difficulty from pair_separation where target = '6c6s_D-2oug_C'")
+        == "complex"
+    )
