@@ -62,8 +62,8 @@ best as (
         top_k,
         unnest((case when ranked_by = 'ptm' then by_ptm else by_plddt end)[:top_k::int]) as model_id
     from best_ten
-    cross join (values ('plddt'), ('ptm'))
-    cross join (values ('1'), ('10'))
+    cross join (values ('plddt'), ('ptm')) as rankings (ranked_by)
+    cross join (values ('1'), ('10')) as tops (top_k)
 ),
 
 whole_tiers as (
@@ -99,4 +99,4 @@ select
     state,
     round(n_models, 9) as n_models
 from whole_tiers
-cross join (values ('plddt'), ('ptm'))
+cross join (values ('plddt'), ('ptm')) as rankings (ranked_by)
