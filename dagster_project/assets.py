@@ -6,11 +6,14 @@ from contextlib import closing
 import dagster as dg
 
 from dagster_project.metadata import column_schema, preview, table_metadata, view_schema
+from foldaudit.clusters.step import update_clusters
 from foldaudit.lake import tables
+from foldaudit.pdb.step import update_ensembles
 from foldaudit.predictions.step import update_models
 from foldaudit.scoring.step import update_scores
 from foldaudit.session import Session
 from foldaudit.targets.step import update_targets
+from foldaudit.training.step import update_training_sets
 from foldaudit.warehouse.checks import CheckResult, check_descriptions
 from foldaudit.warehouse.connection import open_warehouse, records
 from foldaudit.warehouse.step import ChecksFailedError, update_warehouse
@@ -35,7 +38,24 @@ def models(session: dg.ResourceParam[Session]) -> Result:
     return dg.MaterializeResult(metadata={"files_read": n_read, **described})
 
 
-@dg.asset(deps=[models], kinds={"parquet"}, metadata=column_schema(tables.MEASUREMENTS))
+@dg.asset(deps=[targets], kinds={"parquet"}, metadata=column_schema(tables.ENSEMBLE_CHAINS))
+def ensembles(session: dg.ResourceParam[Session]) -> Result:
+    """Every experimental PDB chain of each target, from the study's folders or from RCSB."""
+    n_read = update_ensembles(session)
+    described = table_metadata(session.lake, tables.ENSEMBLE_CHAINS, status=tables.ENSEMBLES)
+    return dg.MaterializeResult(metadata={"files_read": n_read, **described})
+
+
+@dg.asset(kinds={"parquet"}, metadata=column_schema(tables.WEIGHTS))
+def training_sets(session: dg.ResourceParam[Session]) -> Result:
+    """The cut-off and the training list of each set of weights."""
+    update_training_sets(session)
+    return dg.MaterializeResult(
+        metadata=table_metadata(session.lake, tables.WEIGHTS, lists=tables.TRAINING_LISTS)
+    )
+
+
+@dg.asset(deps=[models, ensembles], kinds={"parquet"}, metadata=column_schema(tables.MEASUREMENTS))
 def scores(session: dg.ResourceParam[Session]) -> Result:
     """TM-scores and RMSDs of every chain against every state of its target."""
     n_measured = update_scores(session)
@@ -43,8 +63,15 @@ def scores(session: dg.ResourceParam[Session]) -> Result:
     return dg.MaterializeResult(metadata={"measurements_made": n_measured, **described})
 
 
+@dg.asset(deps=[models], kinds={"parquet"}, metadata=column_schema(tables.CLUSTERS))
+def clusters(session: dg.ResourceParam[Session]) -> Result:
+    """Each target's models, clustered by CA RMSD within each method."""
+    update_clusters(session)
+    return dg.MaterializeResult(metadata=table_metadata(session.lake, tables.CLUSTERS))
+
+
 @dg.asset(
-    deps=[scores],
+    deps=[scores, clusters, training_sets],
     kinds={"duckdb"},
     check_specs=[
         dg.AssetCheckSpec(name, asset="warehouse", description=description, blocking=True)
@@ -79,4 +106,4 @@ def _check_result(check: CheckResult) -> dg.AssetCheckResult:
     )
 
 
-ASSETS = [targets, models, scores, warehouse]
+ASSETS = [targets, models, ensembles, training_sets, scores, clusters, warehouse]

@@ -6,6 +6,7 @@ from hypothesis import settings
 
 from foldaudit.simulation.demo import write_demo
 from harness import DATA, WORKERS, Project, require, small_study
+from pdb_sources.fake_rcsb import FakeRcsb
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -45,3 +46,11 @@ def demo(tmp_path_factory, worker_id):
 @pytest.fixture
 def project(tmp_path):
     return small_study(tmp_path / "study")
+
+
+@pytest.fixture
+def rcsb():
+    server = FakeRcsb()
+    yield server
+    server.shutdown()
+    server.server_close()

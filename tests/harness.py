@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import closing
+from datetime import date
 from functools import cache
 from pathlib import Path
 
@@ -12,15 +13,19 @@ import numpy as np
 import pytest
 
 import foldaudit
+from foldaudit.clusters.step import update_clusters
 from foldaudit.lake.store import locked_lake
+from foldaudit.pdb.step import update_ensembles
 from foldaudit.predictions.step import update_models
 from foldaudit.scoring.step import update_scores
 from foldaudit.session import Session
 from foldaudit.simulation.colabfold import Planned, write_job
 from foldaudit.simulation.conformers import real_chain
-from foldaudit.simulation.proteins import FoldSwitcher, pdb_text
+from foldaudit.simulation.entries import entry_text
+from foldaudit.simulation.proteins import fold_switcher, pdb_text
 from foldaudit.study.loading import load_study
 from foldaudit.targets.step import update_targets
+from foldaudit.training.step import update_training_sets
 from foldaudit.warehouse.connection import records
 from foldaudit.warehouse.step import update_warehouse
 from foldaudit.workers import Workers
@@ -74,7 +79,10 @@ class Project:
             session = Session(study, lake, WORKERS)
             update_targets(session)
             self.n_read = update_models(session)
+            self.n_pdb_read = update_ensembles(session)
+            update_training_sets(session)
             self.n_measured = update_scores(session)
+            update_clusters(session)
             self.is_published = update_warehouse(session).is_new
         return self
 
@@ -116,7 +124,7 @@ def entry(path="runs", method="m", **keys):
 @cache
 def small_protein(chain="A"):
     """A short simulated fold switcher, quick to score."""
-    return FoldSwitcher(f"sim_{chain}", real_chain("2gtl", chain, 80), region_length=40)
+    return fold_switcher(f"sim_{chain}", real_chain("2gtl", chain, 80), region_length=40)
 
 
 def small_study(folder, entries=None):
@@ -144,3 +152,16 @@ def command(*arguments, **options):
     """Run `foldaudit` as a user does."""
     line = [sys.executable, "-m", "foldaudit_cli", *map(str, arguments)]
     return subprocess.run(line, capture_output=True, text=True, timeout=300, **options)
+
+
+def pdb_entry(state="native", year=2010, seed=0, protein=None):
+    return entry_text(protein or small_protein(), state, date(year, 6, 1), seed).encode()
+
+
+RAS = """
+    [targets.loop]
+    kind = "loop"
+    region = "30-38"
+    states = { gdp = "4q21_A", gtp = "5p21_A" }
+    ligand = "GNP"
+"""

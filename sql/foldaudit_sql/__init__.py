@@ -1,7 +1,8 @@
 """foldaudit's SQL, and the registry of columns.
 
-`views/` holds one view per file, `tables/` the tables derived at publication, and `checks/`
-queries whose every row is a fault. Each file opens with a comment that says what it holds.
+`views/` holds one view per file, `tables/` the tables derived at publication, `macros/` functions,
+`lookups/` functions that return rows, and `checks/` queries whose every row is a fault. Each file
+opens with a comment that says what it holds.
 """
 
 import re
@@ -27,7 +28,10 @@ def queries(folder: str) -> list[Query]:
     files = sorted(resources.files(__package__).joinpath(folder).iterdir(), key=lambda f: f.name)
     by_name = {file.name.removesuffix(".sql"): file.read_text("utf-8") for file in files}
     reads = {
-        name: sorted(set(re.findall(r"\b(?:from|join) (\w+)", sql)) & by_name.keys() - {name})
+        name: sorted(
+            set(re.findall(r"(?:(?<=from )|(?<=join )|(?<=stored\.)|\b(?=\w+\())\w+", sql))
+            & by_name.keys() - {name}
+        )
         for name, sql in by_name.items()
     }
     return [Query(name, by_name[name]) for name in TopologicalSorter(reads).static_order()]

@@ -9,3 +9,4 @@ MAX_COORDINATE = 10_000.0  # Å; the PDB format's own bound. TM-align hangs far 
 MAX_ARCHIVE_DEPTH = 2  # a zip of zips, as cloud drives make them
 MAX_PACKING_RATIO = 200  # coordinates pack about 5 to 1, and alignments about 20 to 1
 MAX_TYPED_FILE_BYTES = 16 * MEBIBYTE  # a study file or a table of targets
+MAX_STATES = 12  # of one target; the equal-budget view sums over every subset of them

@@ -1,11 +1,15 @@
 """What a run would do, worked out without writing anything."""
 
+import tempfile
 from dataclasses import dataclass
+from pathlib import Path
 
 import polars as pl
 
 from foldaudit.lake.store import Lake
 from foldaudit.lake.tables import FILE_LEDGER
+from foldaudit.pdb.source import SourceError
+from foldaudit.pdb.sources import open_sources
 from foldaudit.predictions.discovery import find_files
 from foldaudit.predictions.ingestion import unread_paths
 from foldaudit.predictions.labels import label_paths
@@ -28,8 +32,22 @@ class EntryPreview:
 
 
 def preview_targets(study: Study) -> list[ResolvedTarget]:
-    study.check_target_names()
-    return resolve_targets(study, References(study, Lake(study.lake)))
+    study.check_names()
+    lake = Lake(study.lake)
+    with tempfile.TemporaryDirectory() as downloads:
+        sources = open_sources(study, lake, Path(downloads))
+        return resolve_targets(study, References(study, lake, sources))
+
+
+def preview_sources(study: Study, sequence: str | None) -> dict[str, str | SourceError]:
+    """Try each PDB source, RCSB with a search for the sequence."""
+    results: dict[str, str | SourceError] = {}
+    for source in open_sources(study, Lake(study.lake), study.lake):
+        try:
+            results[source.origin] = source.describe(sequence)
+        except SourceError as error:
+            results[source.origin] = error
+    return results
 
 
 def preview_entries(study: Study) -> list[EntryPreview]:

@@ -17,7 +17,12 @@ Result = TypeVar("Result")
 
 _TASKS_IN_FLIGHT_PER_WORKER = 3
 _BATCHES_PER_WORKER = 4
-_PRELOADED = ["foldaudit.predictions.reading", "foldaudit.scoring.batches"]
+_PRELOADED = [
+    "foldaudit.predictions.reading",
+    "foldaudit.pdb.batches",
+    "foldaudit.clusters.batches",
+    "foldaudit.scoring.batches",
+]
 
 
 def usable_cores() -> int:

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from foldaudit.preview import EntryPreview, preview_entries, preview_targets
+from foldaudit.preview import EntryPreview, preview_entries, preview_sources, preview_targets
 from foldaudit.study.loading import load_study
 from foldaudit.targets.regions import describe_positions
 from foldaudit.targets.resolution import ResolvedTarget
+from foldaudit.training.step import read_lists
 from foldaudit.wording import counted, listed
 
 
@@ -20,9 +21,16 @@ def check_study(location: Path) -> None:
     print(f"\nPredictions: {counted(len(entries), 'entry', 'entries')}")
     for entry in entries:
         _print_entry(entry)
+    sources = preview_sources(study, next((target.sequence for target in resolved), None))
+    for origin, result in sources.items():
+        print(f"\nPDB source {origin}: {result}")
+    for name, chains in read_lists(study).items():
+        print(f"\nTraining list of {name}: {counted(len(chains), 'id')}")
     print(f"\nLake: {study.lake}")
     if not resolved:
         raise study.error("no target resolves. The reasons are above")
+    if failed := [origin for origin, result in sources.items() if not isinstance(result, str)]:
+        raise study.error(f"the PDB source {listed(failed)} doesn't work. The reason is above")
     if empty := [each.entry.path for each in entries if not each.n_files and not each.n_stored]:
         raise study.error(
             f"no structure files at {listed(empty)}. Paths start at the study's folder"
@@ -42,6 +50,14 @@ def _print_target(target: ResolvedTarget) -> None:
             f"({len(gauge.placement.paired)} of {len(gauge.region.positions)})"
         )
         print("      " + "".join(chain.sequence[position] for position in positions))
+    if target.gauges and target.target.ligand:
+        holder = next((name for kind, name in target.further if kind == "site"), None)
+        found = (
+            f"from {holder}"
+            if holder
+            else "is bound in no state: is_bound and volumes will be NULL"
+        )
+        print(f"    site: {target.target.ligand} {found}")
 
 
 def _print_entry(preview: EntryPreview) -> None:

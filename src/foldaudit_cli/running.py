@@ -35,7 +35,9 @@ def run_study(location: Path, workers: int | None) -> None:
             )
         _print_findings(connection)
         print(f"\nWarehouse: {file}")
-        if not findings.count_matched_chains(connection):
+        if not findings.count_matched_chains(
+            connection, of_models=bool(study.settings.predictions)
+        ):
             raise study.error("nothing matched a target. `foldaudit check` shows what is found")
 
 

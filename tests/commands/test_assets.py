@@ -23,8 +23,11 @@ def test_the_graph():
     assert parents == {
         "targets": set(),
         "models": {"targets"},
-        "scores": {"models"},
-        "warehouse": {"scores"},
+        "ensembles": {"targets"},
+        "training_sets": set(),
+        "scores": {"models", "ensembles"},
+        "clusters": {"models"},
+        "warehouse": {"scores", "clusters", "training_sets"},
     }
     assert all(spec.description for asset in ASSETS for spec in asset.specs)
 
@@ -49,7 +52,7 @@ def test_every_asset_reports_rows_a_schema_and_a_preview(project, monkeypatch):
 def test_a_failed_check_shows_and_blocks_the_warehouse_even_alone(project, monkeypatch):
     job(project / "runs")
     with locked_lake(project.run().lake) as lake:
-        lake.commit(append={tables.MODELS: lake.read(tables.MODELS).head(1)})
+        lake.commit(append={tables.FILES: lake.read(tables.FILES).head(1)})
     result = materialize(project, monkeypatch, ["warehouse"])
     assert not result.success and not result.get_asset_materialization_events()
     assert [c.check_name for c in result.get_asset_check_evaluations() if not c.passed] == [

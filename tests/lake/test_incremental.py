@@ -13,6 +13,8 @@ from foldaudit.study.loading import load_study
 from foldaudit.warehouse.step import ChecksFailedError, update_warehouse
 from harness import WORKERS, job, model_text, small_protein
 
+B_FACTORS = 2  # measurements for a target: one for each reference
+
 
 @pytest.fixture
 def two_targets(project):
@@ -50,14 +52,14 @@ def test_a_new_region_rescores_its_target_alone_from_the_lake(two_targets):
     shutil.rmtree(two_targets / "references")
     two_targets.write(two_targets.text.replace('"41-80"', '"45-78"', 1))
     again = two_targets.run()
-    assert (again.n_read, again.n_measured) == (0, (3 + 2) * 2)
+    assert (again.n_read, again.n_measured) == (0, (3 + 2) * 2 + B_FACTORS)
     assert len(again.column(query)) == len(before) and again.column(query) != before
 
 
 def test_a_changed_reference_rescores_against_that_reference(two_targets):
     two_targets.put("references/sim_A_switched.pdb", model_text("switched", seed=5))
-    # Three models and both references against it, and it against the other reference.
-    assert two_targets.run().n_measured == 3 + 2 + 1
+    # Three models and both references against it, and it against the other and for its B-factors.
+    assert two_targets.run().n_measured == 3 + 2 + 1 + 1
 
 
 def test_changed_thresholds_rescore_nothing(two_targets):
@@ -100,7 +102,7 @@ def test_the_warehouse_alone_refuses_a_study_that_the_scores_do_not_follow(two_t
             "select * replace (0.01 as tmtools_difference) from self",
             "kernel_agrees",
         ),
-        (tables.MODELS, "select * from self union all select * from self", "keys_unique"),
+        (tables.FILES, "select * from self union all select * from self", "keys_unique"),
         (tables.FILES, "select * from self limit 2", "files_accounted_for"),
         (tables.FILES, "select * replace ('skipped' as status) from self", "files_accounted_for"),
     ],
@@ -117,7 +119,7 @@ def test_a_failed_check_leaves_the_last_warehouse_in_place(two_targets, table, d
 def test_scores_are_made_again_when_their_code_changes(two_targets, monkeypatch):
     monkeypatch.setattr("foldaudit.metrics.gauge.logic_version", lambda *_, **__: "other code")
     assert scoring.metric_version() == "other code"
-    assert two_targets.run().n_measured == (7 + 4) * 2
+    assert two_targets.run().n_measured == (7 + 4) * 2 + 2 * B_FACTORS
 
 
 def test_the_engines_give_the_same_scores(two_targets):

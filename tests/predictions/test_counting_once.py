@@ -187,13 +187,13 @@ def test_the_targets_chains_are_found_among_partners(project):
 
 def test_a_named_target_takes_a_homolog_and_no_unrelated_chain(tmp_path):
     from foldaudit.simulation.conformers import real_chain
-    from foldaudit.simulation.proteins import FoldSwitcher
+    from foldaudit.simulation.proteins import fold_switcher
 
     project = small_study(tmp_path, entry("runs/{target}") + entry("runs", "by sequence"))
     project.put("runs/sim_a/homolog.pdb", model_text(protein=small_protein("C")))
     project.put(
         "runs/sim_a/unrelated.pdb",
-        model_text(protein=FoldSwitcher("x", real_chain("7ok9", "A", 80))),
+        model_text(protein=fold_switcher("x", real_chain("7ok9", "A", 80))),
     )
     project.put("runs/typo/own.pdb", model_text())
     rows = project.run().rows(

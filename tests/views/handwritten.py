@@ -16,12 +16,19 @@ class Scores:
         self._rows = {table: [] for table in tables.TABLES.values()}
         self._targets = set()
 
-    def target(self, name, separation=0.2, rmsd_chain=3.0):
+    def target(self, name, separation=0.2, rmsd_chain=3.0, **keys):
         self._targets.add(name)
-        self._rows[tables.TARGETS].append({"target": name, "kind": "fold", "region_length": 40})
+        self._rows[tables.TARGETS].append(
+            {"target": name, "kind": "fold", "region_length": 40, **keys}
+        )
         for state in STATES:
             key = {"structure_id": f"{name} {state}", "chain": "A"}
-            row = {"target": name, "state": state, "gauge_id": f"{name} {state}"}
+            row = {
+                "target": name,
+                "state": state,
+                "state_number": STATES.index(state) + 1,
+                "gauge_id": f"{name} {state}",
+            }
             self._rows[tables.REFERENCE_STATES].append(key | row)
             tm = [1 if other == state else separation for other in STATES]
             self._measure(name, key, tm, rmsd_chain=rmsd_chain)

@@ -1,31 +1,20 @@
--- Every model chain is measured against every state, and has a state or a reason for having none.
-with states as (
-    select
-        target,
-        state
-    from stored.reference_states
+-- Every chain is measured against every state, and has a state or a reason for having none.
+with chains as (
+    select target, structure_id, chain from stored.model_chains
+    union all
+    select target, structure_id, chain from stored.ensemble_chains
+),
+
+states as (
+    select target, state as reference_state from stored.reference_states
     where gauge_id is not null
 )
 
-select
-    model_id,
-    target,
-    chain,
-    'not measured against ' || states.state as fault
-from stored.model_chains as chains
+select target, structure_id, chain, 'not measured against ' || reference_state as fault
+from chains
 inner join states using (target)
-where not exists (
-        select 1 from stored.chain_scores as scores
-        where scores.target = chains.target
-            and scores.structure_id = chains.structure_id
-            and scores.chain = chains.chain
-            and scores.reference_state = states.state
-    )
+anti join stored.chain_scores using (target, structure_id, chain, reference_state)
 union all
-select
-    model_id,
-    target,
-    chain,
-    'needs either a state or a reason' as fault
-from all_model_states
+select target, structure_id, chain, 'needs either a state or a reason' as fault
+from chain_states
 where (state is null) = (unscored_reason is null)

@@ -18,6 +18,7 @@ select
     models.params,
     states.nearest_state,
     states.is_near_miss,
+    states.pocket_volume,
     confidence.confident_share,
     models.iptm,
     models.ranking_score,
@@ -26,6 +27,9 @@ select
     models.sample,
     models.recycle,
     models.frame,
+    models.template,
+    coalesce(try_cast(models.params['templates'] as boolean), models.template is not null or null)
+        as has_templates,
     models.is_relaxed,
     models.is_experimental,
     models.is_snapshot,

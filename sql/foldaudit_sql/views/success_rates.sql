@@ -5,7 +5,7 @@ with counts as (
         count(is_success) as n_targets,
         count(*) filter (where is_success) as n_successes,
         count(*) filter (where is_doubtful) as n_doubtful,
-        sum(n_models)::bigint as n_models
+        coalesce(sum(n_models) filter (where is_success is not null), 0)::bigint as n_models
     from target_success
     group by method
 )

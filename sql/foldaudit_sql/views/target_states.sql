@@ -6,5 +6,7 @@ select
     structure,
     path,
     chain,
-    located_region
+    located_region,
+    pdb_id,
+    released
 from stored.reference_states

@@ -9,6 +9,12 @@ select
     targets.kind = 'fold'
     and targets.region_length <= thresholds.short_region_residues as is_short_region,
     targets.ground_state,
+    targets.only_state,
+    targets.ligand,
+    case
+        when targets.ligand is not null
+            then targets.target in (select target from stored.gauges where kind = 'site')
+    end as has_site,
     targets.sequence
 from stored.targets
 cross join stored.thresholds

@@ -1,34 +1,38 @@
--- One row per target and method: did the method find every state?
-with by_method as (
+-- One row per target and method: did the method find every state? NULL for a single-fold control.
+with by_state as (
     select
         target,
         method,
-        count(distinct model_id) filter (where state is not null) as n_models,
-        count(unscored_reason) as n_unscored,
-        list_sort(coalesce(list(distinct state) filter (where state != 'other'), []))
-            as states_found
+        state,
+        round(sum(weight), 9) as n_models,
+        count(unscored_reason) as n_unscored
     from model_states
-    group by target, method
+    group by target, method, state
 ),
 
-judged as (
+by_method as (
     select
-        by_method.*,
-        n_states,
-        is_indistinct,
-        case when n_models > 0 then len(states_found) = n_states end as is_success
-    from by_method
-    inner join target_difficulty using (target)
+        target,
+        method,
+        round(coalesce(sum(n_models), 0))::bigint as n_scored,
+        sum(n_unscored)::bigint as n_unscored,
+        min(n_models) filter (where state != 'other') as n_rarest,
+        coalesce(list(state order by state) filter (where state != 'other'), []) as states_found
+    from by_state
+    group by target, method
 )
 
 select
     target,
     method,
-    n_models,
-    is_success,
+    n_scored as n_models,
+    case when n_scored > 0 and not is_control then len(states_found) = n_states end as is_success,
+    is_success and n_rarest / n_scored >= populated_share as is_success_populated,
     is_success and is_indistinct as is_doubtful,
     n_states,
     len(states_found) as n_states_found,
     states_found,
     n_unscored
-from judged
+from by_method
+inner join target_difficulty using (target)
+cross join stored.thresholds

@@ -65,7 +65,20 @@ REFERENCE_LEDGER = declare(
     "reference_ledger",
     "One row per structure that the study has named as a state. The last row is in force.",
     key="structure",
-    values="path stamp structure_id chain",
+    values="path stamp structure_id chain pdb_id experiment deposited released",
+)
+_HEADER = "experiment resolution deposited released revised is_obsolete"
+PDB_LEDGER = declare(
+    "pdb_ledger",
+    "One row per PDB file that was stored whole. The last row of a key is in force.",
+    key="origin path",
+    values=f"stamp structure_id pdb_id {_HEADER} sequence_ids ligands",
+)
+ENSEMBLE_LOG = declare(
+    "ensemble_log",
+    "One row per refresh and chain that it added to an ensemble, or changed there.",
+    key="refreshed_at target pdb_id chain",
+    values="change structure_id",
 )
 
 # What was computed from it, kept so that nothing is computed twice.
@@ -74,14 +87,47 @@ ALIGNMENTS = declare(
     "alignments",
     "One row per chain sequence and target sequence that resembles it; one NULL row if none does.",
     key="panel_id sequence_id target_sequence_id",
-    values="n_aligned n_identical evalue",
+    values="n_aligned n_identical evalue aligned_start aligned_stop",
+)
+PANELS = declare(
+    "panels",
+    "One row per set of target sequences that was searched with, and sequence in it.",
+    key="panel_id target_sequence_id",
+    values="aligner_version",
+)
+PDB_INDEX = declare(
+    "pdb_index",
+    "One row per file of a PDB source. The last row of a key is in force.",
+    key="origin path",
+    values=f"stamp status reason pdb_id {_HEADER} sequence_ids",
+)
+PDB_SEQUENCES = declare(
+    "pdb_sequences", "One row per distinct sequence in the PDB sources.", "sequence_id", "sequence"
+)
+RCSB_ENTRIES = declare(
+    "rcsb_entries",
+    "One row per entry that RCSB has named. The last row of a key is in force.",
+    key="pdb_id",
+    values="revision is_obsolete",
+)
+RCSB_QUERIES = declare(
+    "rcsb_queries", "One row per search whose every entry has been fetched.", key="query_id"
 )
 MEASUREMENTS = declare(
     "measurements",
     "One row per chain and gauge (a reference with its region).",
     key="structure_id chain gauge_id",
     values="metric_version n_region_residues region_coverage tm_region tm_chain tm_chain_by_model "
-    "rmsd_region rmsd_chain rmsd_segment region_plddt spot_check tmtools_difference",
+    "rmsd_region rmsd_chain rmsd_segment region_plddt unscored_reason ligand_distance "
+    "pocket_volume tm_template tm_template_region distance region_b_scores rest_b_scores "
+    "spot_check tmtools_difference",
+)
+
+CLUSTERS = declare(
+    "clusters",
+    "One row per set of models that was clustered, and chain in it.",
+    key="clustering_id model_id chain",
+    values="cluster is_centre rmsd_to_centre cluster_radius",
 )
 
 # The study as it stood at the last run. Each is replaced whole.
@@ -90,14 +136,21 @@ TARGETS = declare(
     "targets",
     "One row per target in the study.",
     key="target",
-    values="kind region region_length sequence ground_state unresolved_reason",
+    values="kind region region_length region_start region_stop sequence numbering "
+    "ground_state only_state ligand cluster_radius unresolved_reason",
 )
 REFERENCE_STATES = declare(
     "reference_states",
     "One row per target and state.",
     key="target state",
     values="state_number structure path structure_id chain sequence chain_trace_id gauge_id "
-    "anchored_region located_region tm_engine",
+    "located_region pdb_id experiment deposited released",
+)
+GAUGES = declare(
+    "gauges",
+    "One row per target and thing that its chains are measured against.",
+    key="target kind gauge_name",
+    values="gauge_id structure_id chain anchored_region tm_engine details",
 )
 FOUND_FILES = declare("found_files", "One row per path that the last search saw.", key="path")
 FILES = declare(
@@ -110,13 +163,45 @@ MODELS = declare(
     "models",
     "One row per model and method, recycle snapshots included.",
     key="model_id method",
-    values=f"path frame structure_id is_snapshot {_FACTS} weights params",
+    values=f"path frame structure_id is_snapshot {_FACTS} weights template params",
 )
 MODEL_CHAINS = declare(
     "model_chains",
     "One row per model, method, target and chain that matches the target.",
     key="model_id method target chain",
     values="structure_id identity coverage",
+)
+ENSEMBLES = declare(
+    "ensembles",
+    "One row per target, if there is a PDB source.",
+    "target",
+    "is_complete stale_reason",
+)
+ENSEMBLE_CHAINS = declare(
+    "ensemble_chains",
+    "One row per target and PDB chain in its ensemble.",
+    key="target pdb_id chain",
+    values=f"structure_id path identity coverage {_HEADER} mutations ligands",
+)
+PDB_FILES = declare(
+    "pdb_files",
+    "One row per file of a PDB source.",
+    key="origin path",
+    values="status reason pdb_id experiment deposited released",
+)
+WEIGHTS = declare(
+    "weights",
+    "One row per set of weights, built in or the study's own.",
+    key="weights",
+    values="cutoff has_list is_nmr_excluded provenance",
+)
+TRAINING_LISTS = declare(
+    "training_lists",
+    "One row per weights and listed chain; with no chain, the whole entry is listed.",
+    key="weights pdb_id chain",
+)
+CLUSTERINGS = declare(
+    "clusterings", "One row per target and method with models.", "target method", "clustering_id"
 )
 RUNS = declare(
     "runs",
@@ -126,3 +211,25 @@ RUNS = declare(
 )
 
 TABLES = {table.name: table for table in list(globals().values()) if isinstance(table, Table)}
+
+# Only in the warehouse: made in Python at each publication.
+
+PUBLISHED_POCKETS = declare(
+    "published_pockets",
+    "One row per target of Lazou et al., with their counts of PDB chains.",
+    key="target",
+    values="n_closed n_open n_other n_bound n_unbound published_balance",
+)
+CORRELATIONS = declare(
+    "correlations",
+    "One row per method and basis.",
+    key="method basis",
+    values="n_targets n_only_other spearman ci_low ci_high p_value majority_agreement "
+    "majority_p_value mean_distance",
+)
+MODEL_PAIRS = declare(
+    "model_pairs",
+    "One row per pair of models whose distance the diversity needs.",
+    key="target structure_a chain_a structure_b chain_b",
+    values="rmsd_segment",
+)

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from foldaudit.batching import batched
 from foldaudit.lake import tables
 from foldaudit.lake.parts import Part
-from foldaudit.lake.paths import PARTIAL_PREFIX, TABLES_FOLDER
+from foldaudit.lake.paths import DOWNLOADS_FOLDER, PARTIAL_PREFIX, TABLES_FOLDER
 from foldaudit.lake.store import Lake
 from foldaudit.lake.tables import Table
 from foldaudit.limits import MEBIBYTE
@@ -20,14 +20,24 @@ _MERGED_PART_BYTES = 16 * MEBIBYTE
 _TOLERATED_SMALL_PARTS = 8
 _TOLERATED_DEAD_SHARE = 0.1
 _PART_NAME = re.compile(r"[0-9a-f]+\.parquet")
-_LEDGERS = (tables.FILE_LEDGER, tables.FRAME_LEDGER, tables.REFERENCE_LEDGER)
+_LEDGERS = (
+    *(tables.FILE_LEDGER, tables.FRAME_LEDGER, tables.REFERENCE_LEDGER),
+    *(tables.PDB_LEDGER, tables.PDB_INDEX, tables.RCSB_ENTRIES),
+)
+_KEPT_WHOLE = (
+    tables.RUNS,
+    tables.ENSEMBLE_LOG,
+    tables.PANELS,
+    tables.PDB_SEQUENCES,
+    tables.RCSB_QUERIES,
+)
 
 
-def compact(lake: Lake, metric_version: str, panel_id: str) -> None:
+def compact(lake: Lake, metric_version: str, live_panels: pl.Series) -> None:
     """Rewrite parts that are small or hold dead rows. No table's version changes.
 
     Dead are: ledger rows that a later one replaces, structures that no ledger row names, and
-    results of other code (`metric_version`) or for other target sequences (`panel_id`).
+    results of other code (`metric_version`) or for targets that are gone (`live_panels`).
     """
     named = []
     for ledger in _LEDGERS:
@@ -47,17 +57,22 @@ def compact(lake: Lake, metric_version: str, panel_id: str) -> None:
     )
     _rewrite(lake, tables.CHAINS, is_stored)
     _rewrite(lake, tables.MEASUREMENTS, is_stored & (pl.col("metric_version") == metric_version))
-    _rewrite(lake, tables.ALIGNMENTS, pl.col("panel_id") == panel_id)
-    _rewrite(lake, tables.RUNS, pl.col("published_at").is_not_null())
+    _rewrite(lake, tables.ALIGNMENTS, pl.col("panel_id").is_in(live_panels.implode()))
+    in_use = lake.read(tables.CLUSTERINGS)["clustering_id"]
+    _rewrite(lake, tables.CLUSTERS, pl.col("clustering_id").is_in(in_use.implode()))
+    for table in _KEPT_WHOLE:
+        _rewrite(lake, table, pl.lit(True))
 
 
 def reclaim(lake: Lake) -> None:
     """Delete parts that the manifest doesn't list, and what killed runs left half written."""
     listed = {lake.root / part.path for part in lake.manifest.parts}
-    for folder in (lake.root, *(lake.root / TABLES_FOLDER / name for name in tables.TABLES)):
+    table_folders = [lake.root / TABLES_FOLDER / name for name in tables.TABLES]
+    for folder in (lake.root, lake.root / DOWNLOADS_FOLDER, *table_folders):
         for partial in folder.glob(f"{PARTIAL_PREFIX}*"):
             shutil.rmtree(partial, ignore_errors=True)
-        for file in folder.glob("*.parquet") if folder != lake.root else ():
+    for folder in table_folders:
+        for file in folder.glob("*.parquet"):
             if _PART_NAME.fullmatch(file.name) and file not in listed:
                 file.unlink()
 

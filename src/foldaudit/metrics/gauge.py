@@ -10,29 +10,40 @@ from foldaudit.arrays import Floats, Indices
 from foldaudit.fingerprints import fingerprint, logic_version
 from foldaudit.metrics.tm_scores import Engine
 from foldaudit.structures.alignment import Alignment, align
-from foldaudit.structures.model import MISSING, STEPS_PER_B_FACTOR, Chain
+from foldaudit.structures.model import BACKBONE, MISSING, STEPS_PER_B_FACTOR, Chain
 from foldaudit.structures.regions import Placement, Region
+
+
+class UnmeasurableError(Exception):
+    """A chain lacks what a gauge measures. The message is why it is unscored."""
 
 
 def metric_version() -> str:
     """Identify the code and libraries that define a measurement."""
-    definitions = ("structures/alignment.py", "structures/model.py", "structures/regions.py")
+    names = ("alignment", "amino_acids", "ligands", "model", "regions")
+    definitions = (f"structures/{name}.py" for name in names)
     return logic_version("metrics", "simd", *definitions, libraries=("tmtools", "pyopal"))
 
 
 @dataclass(frozen=True, eq=False)
 class Gauge:
+    """`kind` says what is measured: see `measure`. `details` is whatever else that kind needs."""
+
     kind: str
     reference: Chain
     region: Region
     tm_engine: Engine = "numba"
+    details: tuple[str, ...] = ()
 
     @cached_property
     def id(self) -> str:
         """A hash of all that defines a measurement: never a name or a threshold."""
         reference = (self.reference.structure.id, self.reference.name)
         return fingerprint(
-            self.kind, *reference, repr(self.region), self.tm_engine, metric_version()
+            self.kind,
+            *reference,
+            repr((self.region, self.tm_engine, self.details)),
+            metric_version(),
         )
 
     @cached_property
@@ -72,12 +83,14 @@ class Comparison:
         """Return these atoms' positions in every chain, shape (chains, atoms, 3)."""
         return np.stack([chain.structure.xyz[atoms] for chain in self.chains])
 
-    def paired_backbone(self, positions: Indices) -> tuple[Floats, Floats]:
-        """Return the N, CA, C and O that both sides have at these positions of the reference."""
+    def paired_backbone(
+        self, positions: Indices, names: tuple[str, ...] = BACKBONE
+    ) -> tuple[Floats, Floats]:
+        """Return the backbone atoms that both sides have at these positions of the reference."""
         is_wanted = np.isin(self.pairs.first, positions)
         theirs = self.reference.backbone_atoms[self.pairs.first[is_wanted]]
         ours = self.chain.backbone_atoms[self.pairs.second[is_wanted]]
-        is_shared = (theirs != MISSING) & (ours != MISSING)
+        is_shared = (theirs != MISSING) & (ours != MISSING) & np.isin(BACKBONE, names)
         return self.xyz(ours[is_shared]), self.reference.structure.xyz[theirs[is_shared]]
 
     def region_plddt(self) -> Floats:

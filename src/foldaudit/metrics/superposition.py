@@ -6,6 +6,9 @@ import numpy as np
 
 from foldaudit.arrays import Floats, Mask
 
+_TRIMMING_ROUNDS = 5
+_TRIMMED_BEYOND = 2.0  # RMSDs
+
 
 @dataclass(frozen=True)
 class Motion:
@@ -52,3 +55,14 @@ def fitted_rmsd(moving: Floats, fixed: Floats) -> Floats:
         return np.full(len(moving), np.nan)
     fitted = superpose(moving, fixed).apply(moving)
     return np.sqrt(squared_distances(fitted, fixed).mean(axis=1))
+
+
+def superpose_core(moving: Floats, fixed: Floats) -> Motion:
+    """Superpose as `superpose` does, five times dropping the pairs beyond twice the RMSD."""
+    is_used = np.ones(moving.shape[:2], dtype=bool)
+    for _ in range(_TRIMMING_ROUNDS):
+        squares = squared_distances(superpose(moving, fixed, is_used).apply(moving), fixed)
+        is_used &= squares <= _TRIMMED_BEYOND**2 * squares.mean(
+            axis=1, keepdims=True, where=is_used
+        )
+    return superpose(moving, fixed, is_used)

@@ -50,3 +50,19 @@ def tm_align(
     names = "A" * models.shape[1], "A" * len(reference)
     results = (tmtools.tm_align(model, reference, *names) for model in models)
     return np.array([(result.tm_norm_chain1, result.tm_norm_chain2) for result in results])
+
+
+def fixed_tm_score(models: Floats, reference: Floats, length: int) -> Floats:
+    """Return the TM-score with point i paired to point i (Zhang and Skolnick, Proteins 2004).
+
+    `models` has shape (n, pairs, 3). The score is normalised by `length`, the residues of the
+    reference that could have been paired. NaN under three pairs.
+    """
+    if len(reference) < _FEWEST_RESIDUES:
+        return np.full(len(models), np.nan)
+    # Unpaired stand-ins give the reference its full length, which sets the distance scale.
+    unpaired = length - len(reference)
+    padded = np.concatenate([reference, reference[:1].repeat(unpaired, axis=0)])
+    names = "A" * len(reference), "A" * length
+    pairing = [names[0] + "-" * unpaired, names[1]]
+    return np.array([tmtools.tm_align(m, padded, *names, pairing).tm_norm_chain2 for m in models])

@@ -11,8 +11,9 @@ from foldaudit.predictions.identity import identify_models
 from foldaudit.predictions.inputs import why_an_input
 from foldaudit.predictions.labels import label_paths
 from foldaudit.predictions.ledger import current_files, current_frames
-from foldaudit.predictions.matching import find_hits, match_chains
+from foldaudit.predictions.matching import match_chains, target_sequences
 from foldaudit.progress import log
+from foldaudit.scoring.hits import find_hits
 from foldaudit.session import Session
 from foldaudit.study.loading import Study
 
@@ -74,7 +75,9 @@ def _match(session: Session, models: pl.DataFrame, chains: pl.DataFrame) -> pl.D
         .filter(pl.col("target_name").is_null() | pl.col("named").is_not_null())
         .join(chains, on="structure_id")
     )
-    hits = find_hits(session, candidates["sequence_id"])
+    hits = find_hits(
+        session, target_sequences(session.lake), tables.CHAINS, candidates["sequence_id"]
+    )
     matched = match_chains(candidates, hits, session.study.settings.rules)
     key = tables.MODEL_CHAINS.key
     return matched.sort(*key, "structure_id").unique(key, keep="first", maintain_order=True)
@@ -120,4 +123,8 @@ def _with_entry_settings(models: pl.DataFrame) -> pl.DataFrame:
     merged = pl.Series("merged", [merge_params(*pair) for pair in pairs.rows()], pl.String)
     return models.join(
         pairs.with_columns(merged), on=pairs.columns, maintain_order="left"
-    ).with_columns(params="merged", weights=pl.coalesce("entry_weights", "weights"))
+    ).with_columns(
+        params="merged",
+        weights=pl.coalesce("entry_weights", "weights"),
+        template=pl.col("merged").str.json_path_match("$.template"),
+    )

@@ -31,20 +31,27 @@ class Found:
 
 
 def find_files(study: Study, entries: Iterable[Predictions]) -> Found:
-    search = _Search(study)
+    modules = (f"predictions/{name}.py" for name in _READER_MODULES)
+    search = _Search(study, logic_version("structures", "limits.py", *modules), has_side_files=True)
     for entry in entries:
         search.follow(PathPattern(entry.path))
     return search.found
 
 
+def find_entry_files(study: Study, folder: str) -> Found:
+    """Search a folder of PDB entries, which have no side files."""
+    search = _Search(study, logic_version("structures/header.py"), has_side_files=False)
+    search.follow(PathPattern(folder))
+    return search.found
+
+
 class _Search:
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, reader_version: str, has_side_files: bool) -> None:
         self.found = Found()
+        self._reader, self._has_side_files = reader_version, has_side_files
         self._base = f"{study.file.parent}/"
         self._lake = os.path.realpath(study.lake)
         self._side_stamp = lru_cache(maxsize=1024)(lambda path: file_stamp(self._on_disk(path)))
-        modules = (f"predictions/{name}.py" for name in _READER_MODULES)
-        self._reader = logic_version("structures", "limits.py", *modules)
 
     def follow(self, pattern: PathPattern) -> None:
         is_literal = os.path.lexists(self._on_disk(pattern.text))
@@ -124,6 +131,8 @@ class _Search:
         return None
 
     def _side_stamps(self, path: str) -> list[str]:
+        if not self._has_side_files:
+            return []
         if is_archive(path) or naming.is_trajectory(path):
             beside = [] if is_archive(path) else naming.topology_paths(path)
             return [str(can_read_trajectories()), *(str(self._side_stamp(each)) for each in beside)]

@@ -1,22 +1,16 @@
 """Reading every new or changed file into the lake, with a checkpoint after each batch."""
 
-from collections.abc import Iterator
-
 import polars as pl
 
-from foldaudit.batching import batched
+from foldaudit.batching import read_in_batches
 from foldaudit.lake.structure_index import StoredStructures
 from foldaudit.lake.tables import CHAINS, FILE_LEDGER, FRAME_LEDGER
-from foldaudit.limits import MEBIBYTE
 from foldaudit.predictions.discovery import Found
 from foldaudit.predictions.ledger import Succession, current_files
 from foldaudit.predictions.outcomes import rejected
 from foldaudit.predictions.reading import ReadResult, ReadTask, read_batch
 from foldaudit.progress import Progress
 from foldaudit.session import Session
-
-_BYTES_PER_FILE = 50_000  # what opening a file costs, beside its size
-_BATCH_BYTES = (2 * MEBIBYTE, 128 * MEBIBYTE)
 
 
 def unread_paths(files: pl.DataFrame, found: Found) -> list[str]:
@@ -32,25 +26,16 @@ def ingest(session: Session, found: Found) -> int:
     if not (unread := unread_paths(files, found)):
         return 0
 
-    def cost(path: str) -> int:
-        return found.sizes[path] + _BYTES_PER_FILE
-
-    def isolate(task: ReadTask) -> Iterator[ReadResult]:
-        """Halve a batch that kills its worker, down to the file that does it."""
-        paths = list(task.stamps)
-        if len(paths) == 1:
-            reason = "reading it crashed a worker: the file is damaged, or memory ran out"
-            return iter([ReadResult(1, unreadable={paths[0]: rejected(reason)})])
-        halves = paths[: len(paths) // 2], paths[len(paths) // 2 :]
-        return workers.run(read_batch, map(as_task, halves), isolate)
-
     def as_task(paths: list[str]) -> ReadTask:
         return ReadTask(lake.root, folder, {path: found.stamps[path] for path in paths})
 
-    size = workers.batch_size(sum(map(cost, unread)), *_BATCH_BYTES)
+    def as_crashed(path: str, reason: str) -> ReadResult:
+        return ReadResult(1, unreadable={path: rejected(reason)})
+
     stored, succession = StoredStructures(lake), Succession(lake, files, folder)
     progress = Progress("Reading", len(unread), "file")
-    for result in workers.run(read_batch, map(as_task, batched(unread, cost, size)), isolate):
+    sizes = {path: found.sizes[path] for path in unread}
+    for result in read_in_batches(workers, read_batch, sizes, as_task, as_crashed):
         parts, chains = stored.admit(result.written)
         frames, forgotten = succession.apply(result.frames)
         lake.commit(

@@ -33,17 +33,21 @@ class MeasureTask:
 
 
 def align_batch(task: AlignTask) -> tuple[int, pa.Table]:
-    panel = SequencePanel(task.targets)
-    rows: list[dict[str, Any]] = []
-    for sequence in task.sequences:
-        key = {"panel_id": task.panel_id, "sequence_id": sequence_id(sequence)}
-        hits = {target: align(target, sequence) for target in panel.related_to(sequence)}
-        rows += [
-            key
-            | {"target_sequence_id": sequence_id(target), "evalue": hit.evalue}
-            | {"n_aligned": hit.n_aligned, "n_identical": hit.n_identical}
-            for target, hit in hits.items()
-        ] or [key]
+    batch = SequencePanel(task.sequences)
+    hits: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    for target in task.targets:
+        for sequence in batch.related_to(target):
+            hit = align(target, sequence)
+            hits[sequence].append(
+                {"target_sequence_id": sequence_id(target), "evalue": hit.evalue}
+                | {"n_aligned": hit.n_aligned, "n_identical": hit.n_identical}
+                | {"aligned_start": hit.first[0], "aligned_stop": hit.first[-1] + 1}
+            )
+    rows = [
+        {"panel_id": task.panel_id, "sequence_id": sequence_id(sequence)} | hit
+        for sequence in task.sequences
+        for hit in hits[sequence] or [{}]
+    ]
     return len(task.sequences), ALIGNMENTS.from_rows(rows)
 
 

@@ -15,25 +15,40 @@ from foldaudit.scoring.batches import MeasureTask, measure_batch
 from foldaudit.scoring.spot_checks import SpotCheck, sample_rows
 from foldaudit.session import Session
 from foldaudit.study.loading import Study
-from foldaudit.targets.step import load_gauges
+from foldaudit.targets.stored_gauges import load_gauges
 
 # In pairs of residues, which is what TM-align's time grows with.
 _BATCH_COST = (1e6, 4e7)
 _LEAST_COST = 5_000
 
-# The tables whose chains are measured against every state of their target.
-_MEASURED = (tables.MODEL_CHAINS, tables.REFERENCE_STATES)
+_CHAIN = ("target", "structure_id", "chain")
+_EXPERIMENTS = (tables.ENSEMBLE_CHAINS, tables.REFERENCE_STATES)
 
 
 def scores_inputs(_study: Study, lake: Lake) -> str:
-    return fingerprint(lake.version(*_MEASURED), metric_version())
+    read = (*_EXPERIMENTS, tables.MODELS, tables.MODEL_CHAINS, tables.GAUGES)
+    return fingerprint(lake.version(*read), metric_version())
 
 
 def wanted_measurements(lake: Lake) -> pl.DataFrame:
     """Return the key of every measurement that the study needs."""
-    chains = pl.concat(lake.read(t, ["target", "structure_id", "chain"]) for t in _MEASURED)
-    gauges = lake.read(tables.REFERENCE_STATES, ["target", "gauge_id"]).drop_nulls()
-    return chains.join(gauges, on="target").select(tables.MEASUREMENTS.key).unique()
+    experiments = pl.concat(lake.read(table, _CHAIN) for table in _EXPERIMENTS)
+    models = lake.read(tables.MODEL_CHAINS, [*_CHAIN, *tables.MODELS.key])
+    templated = lake.read(tables.MODELS, [*tables.MODELS.key, "template"]).drop_nulls()
+    only_for = {
+        "flexibility": experiments,
+        "template": models.join(templated, on=tables.MODELS.key),
+    }
+    everything = pl.concat([experiments, models.select(_CHAIN)])
+    wanted = [
+        only_for.get(str(kind), everything)
+        .join(gauges, on="target")
+        .select(tables.MEASUREMENTS.key)
+        for (kind,), gauges in lake.read(tables.GAUGES, ["target", "kind", "gauge_id"]).group_by(
+            "kind"
+        )
+    ]
+    return pl.concat([lake.read(tables.GAUGES, tables.MEASUREMENTS.key).clear(), *wanted]).unique()
 
 
 def update_scores(session: Session) -> int:

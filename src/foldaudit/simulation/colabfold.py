@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foldaudit.arrays import Floats
-from foldaudit.simulation.proteins import FoldSwitcher, pdb_text
+from foldaudit.simulation.proteins import SimulatedProtein, pdb_text
 
 _NETWORKS = 5
 _CONFIDENT_PLDDT, _UNSURE_PLDDT = (80, 94), (42, 58)
@@ -22,7 +22,7 @@ class Planned(NamedTuple):
 
 
 def write_job(
-    folder: Path, protein: FoldSwitcher, plan: Sequence[Planned], seed: int, max_seq: int = 512
+    folder: Path, protein: SimulatedProtein, plan: Sequence[Planned], seed: int, max_seq: int = 512
 ) -> list[Path]:
     """Write one model for each item of the plan, and return their files in the plan's order."""
     random = np.random.default_rng(seed)
@@ -44,9 +44,9 @@ def write_job(
     return files
 
 
-def _plddt(protein: FoldSwitcher, planned: Planned, random: np.random.Generator) -> Floats:
+def _plddt(protein: SimulatedProtein, planned: Planned, random: np.random.Generator) -> Floats:
     length = len(protein.chain.sequence)
     level = random.uniform(*(_CONFIDENT_PLDDT if planned.is_confident else _UNSURE_PLDDT))
     values = level + np.convolve(random.normal(0, 7, length), np.ones(5) / 5, mode="same")
-    values[protein.span] -= 0 if planned.state == "native" else random.uniform(4, 20)
+    values[protein.span] -= 0 if planned.state == protein.states[0] else random.uniform(4, 20)
     return values.clip(20, 98.5).round(2)

@@ -28,13 +28,13 @@ def _entry(pdb_id: str) -> Structure:
     ).first
 
 
-def real_chain(pdb_id: str, name: str, length: int | None = None) -> Chain:
+def real_chain(pdb_id: str, name: str, length: int | None = None, start: int = 0) -> Chain:
     """Return a chain of an entry that tmtools ships (2gtl or 7ok9), as chain A from residue 1."""
     source = _entry(pdb_id).chains[name]
     topology = source.structure.topology
-    positions = np.flatnonzero(source.is_observed)[:length].tolist()
+    positions = np.flatnonzero(source.is_observed)[start:][:length].tolist()
     indices = [topology.proteins[name].residues[position] or 0 for position in positions]
-    atoms = np.concatenate([np.arange(*topology.first_atoms[i : i + 2]) for i in indices])
+    atoms = topology.atoms_of(indices)
     residues = tuple(
         replace(topology.residues[index], chain="A", number=number, insertion_code="")
         for number, index in enumerate(indices, start=1)
@@ -70,6 +70,17 @@ def refold(chain: Chain, start: int, torsions: list[Torsions]) -> Floats:
         own = np.arange(first_atoms[position], first_atoms[position + 1])
         _set_torsion(xyz, [backbone[position - 1, 2], n, ca, c], phi, [*own, *later])
         _set_torsion(xyz, [n, ca, c, backbone[position + 1, 0]], psi, [o, *later])
+    return xyz
+
+
+def swing(chain: Chain, loop: range, degrees: float) -> Floats:
+    """Return the chain's coordinates with a loop turned about the line between its neighbours."""
+    xyz = chain.structure.xyz.copy()
+    before, after = xyz[chain.ca_atoms[[loop.start - 1, loop.stop]]]
+    atoms = chain.structure.topology.atoms_of(loop)
+    xyz[atoms] = (xyz[atoms] - before) @ rotation_about(
+        after - before, np.radians(degrees)
+    ) + before
     return xyz
 
 

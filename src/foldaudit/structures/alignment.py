@@ -1,14 +1,14 @@
 """Pairing residues by sequence: the one aligner behind every match and measurement."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 import pyopal
+from numpy.typing import ArrayLike
 
-from foldaudit.arrays import Indices
+from foldaudit.arrays import Floats, Indices
 
 _ALIGNER = pyopal.Aligner("BLOSUM62", gap_open=11, gap_extend=1)
 # Karlin-Altschul parameters of that scoring.
@@ -52,7 +52,7 @@ def align(
     """
     (result,) = _ALIGNER.align(first, pyopal.Database([second]), mode="full", algorithm="sw")
     assert isinstance(result, pyopal.FullResult)
-    evalue = _evalue(result.score, first, second)
+    evalue = float(_evalue(result.score, len(first) * len(second)))
     if first == second:
         return Alignment(np.arange(len(first)), np.arange(len(first)), len(first), evalue)
     steps = np.array(list(result.alignment), dtype="U1")
@@ -69,18 +69,21 @@ class SequencePanel:
 
     def __init__(self, sequences: Sequence[str]) -> None:
         self._sequences = sequences
+        self._lengths = np.array([len(sequence) for sequence in sequences])
         self._database = pyopal.Database(sequences)
 
-    def related_to(self, query: str) -> Iterator[str]:
-        """Yield the sequences that resemble the query more than by chance."""
-        for result in _ALIGNER.align(query, self._database, mode="score", algorithm="sw"):
-            sequence = self._sequences[result.target_index]
-            if sequence == query or _evalue(result.score, query, sequence) <= LOOSEST_EVALUE:
-                yield sequence
+    def related_to(self, query: str) -> list[str]:
+        """Return the sequences that resemble the query more than by chance."""
+        results = _ALIGNER.align(query, self._database, mode="score", algorithm="sw")
+        scores = np.fromiter((result.score for result in results), float, len(results))
+        evalues = _evalue(scores, len(query) * self._lengths)
+        return [
+            self._sequences[index] for index in np.flatnonzero(evalues <= LOOSEST_EVALUE).tolist()
+        ]
 
 
-def _evalue(score: int, first: str, second: str) -> float:
-    return _K * len(first) * len(second) * math.exp(-_LAMBDA * score)
+def _evalue(score: ArrayLike, n_cells: ArrayLike) -> Floats:
+    return _K * np.asarray(n_cells) * np.exp(-_LAMBDA * np.asarray(score))
 
 
 def _identical(first: str, in_first: Indices, second: str, in_second: Indices) -> int:

@@ -1,5 +1,6 @@
 """One structure in memory: heavy atoms of all chains and ligands, without water."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal
@@ -88,6 +89,10 @@ class Topology(msgspec.Struct, frozen=True, dict=True, eq=False):
         ]
         return np.array(pairs, dtype=np.intp).reshape(-1, 2)
 
+    def atoms_of(self, residues: Iterable[int]) -> Indices:
+        ranges = (range(*self.first_atoms[index : index + 2]) for index in residues)
+        return np.array([atom for atoms in ranges for atom in atoms], dtype=np.intp)
+
     def find_atom(self, residue: int | None, name: str) -> int:
         """Return the index of a residue's atom, or MISSING."""
         if residue is None or name not in self.residues[residue].atom_names:
@@ -152,6 +157,12 @@ class Chain:
     def observed_ca_atoms(self) -> Indices:
         return self.ca_atoms[self.is_observed]
 
+    @property
+    def protein_atoms(self) -> Indices:
+        """Every atom of the chain's residues, without its ligands."""
+        residues = self.structure.topology.proteins[self.name].residues
+        return self.structure.topology.atoms_of(index for index in residues if index is not None)
+
     @cached_property
     def breaks(self) -> tuple[int, ...]:
         """Positions before which residues are missing that the sequence doesn't mention."""
@@ -168,6 +179,10 @@ class Chain:
     def residue(self, position: int) -> Residue | None:
         index = self._residue_index(position)
         return None if index is None else self.structure.topology.residues[index]
+
+    def describe(self, position: int) -> str:
+        residue = self.residue(position)
+        return f"{residue.name} {residue.label}" if residue else "an unmodelled residue"
 
     def find_atom(self, position: int, name: str) -> int:
         """Return the index in the structure of an atom, or MISSING."""

@@ -3,6 +3,7 @@
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -40,10 +41,15 @@ class StructureFile:
     block: gemmi.cif.Block | None
 
     @cached_property
+    def declared_method(self) -> str:
+        return dict(self.entry.info).get("_exptl.method", "").strip()
+
+    @property
     def experiment(self) -> str | None:
-        """The experimental method that the file declares, if any."""
-        method = dict(self.entry.info).get("_exptl.method", "").strip()
-        return method if method and not _COMPUTED_METHOD.search(method) else None
+        """The declared method, if it is an experimental one."""
+        return (
+            None if _COMPUTED_METHOD.search(self.declared_method) else self.declared_method or None
+        )
 
     @cached_property
     def first(self) -> Structure:
@@ -111,20 +117,36 @@ def read_structure_file(path: Path) -> StructureFile:
 
 def parse_structure_file(data: bytes, name: str) -> StructureFile:
     """Parse the text of the file `name`, refusing what is not a whole, sound structure."""
-    data = data.removeprefix(BOM_UTF8)
-    damage.refuse_non_structure(data)
-    try:
-        file = _parse_mmcif(data) if is_mmcif(name) else _parse_pdb(data)
+    with _explaining(name):
+        file = _parse(data, name)
         if not any(model.count_atom_sites() for model in file.entry):
             raise BadFileError("no atoms: not a structure, or its atom table lacks some columns")
         file.entry.merge_chain_parts()
         file.entry.setup_entities()
         file.first  # noqa: B018 - reading it checks it
+    return file
+
+
+def parse_header(data: bytes, name: str) -> StructureFile:
+    """Parse a file without its atoms where that works, which is many times faster."""
+    if (first_row := data.find(b"\nATOM ")) > 0:
+        # In mmCIF one row stays, so that the table is still valid. Revisions may follow it.
+        last_row = max(data.rfind(b"\nATOM "), data.rfind(b"\nHETATM "))
+        rest = data[last_row:] if is_mmcif(name) else b"\nEND\n"
+        with suppress(BadFileError), _explaining(name):  # another table may refer to the atoms
+            return _parse(data[:first_row] + rest, name)
+    with _explaining(name):
+        return _parse(data, name)
+
+
+@contextmanager
+def _explaining(name: str) -> Iterator[None]:
+    try:
+        yield
     except (ValueError, RuntimeError, IndexError) as error:
         kind = "mmCIF" if is_mmcif(name) else "PDB"
         detail = " ".join(str(error).split())[:160]
         raise BadFileError(f"damaged or cut off: not valid {kind} ({detail})") from error
-    return file
 
 
 def build_structure(
@@ -141,6 +163,12 @@ def build_structure(
         np.rint(storable * scale).astype(np.int32),
         has_plddt,
     )
+
+
+def _parse(data: bytes, name: str) -> StructureFile:
+    data = data.removeprefix(BOM_UTF8)
+    damage.refuse_non_structure(data)
+    return _parse_mmcif(data) if is_mmcif(name) else _parse_pdb(data)
 
 
 def _parse_mmcif(data: bytes) -> StructureFile:

@@ -1,7 +1,9 @@
 """From gemmi's atoms to a Topology: which atoms to keep, and each chain's sequence."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
 
 import gemmi
@@ -40,9 +42,6 @@ class Selection:
 
 def select_atoms(entry: gemmi.Structure, model: gemmi.Model) -> Selection:
     """Keep the heavy atoms outside water, at the alternate location of highest occupancy."""
-    parents = _FORCE_FIELD_PARENTS | {
-        modified.res_id.name: modified.parent_comp_id for modified in entry.mod_residues
-    }
     residues: list[Residue] = []
     proteins: dict[str, Protein] = {}
     kept: list[int] = []
@@ -67,7 +66,7 @@ def select_atoms(entry: gemmi.Structure, model: gemmi.Model) -> Selection:
         if any("CA" in residues[index].atom_names for index in amino_acids):
             entity = entry.get_entity_of(polymer) if polymer else None
             declared = entity.full_sequence if entity else []
-            proteins[chain.name] = _protein(chain.name, amino_acids, declared, parents)
+            proteins[chain.name] = _protein(entry, chain.name, amino_acids, declared)
     topology = Topology(tuple(residues), proteins)
     return Selection(topology, np.array(kept, dtype=np.intp), next(indices), has_crystal_traits)
 
@@ -130,28 +129,34 @@ def _refuse_repeated_chain(residues: list[Residue]) -> None:
 
 
 def _protein(
-    chain: str, observed: dict[int, gemmi.Residue], declared: list[str], parents: dict[str, str]
+    entry: gemmi.Structure, chain: str, observed: dict[int, gemmi.Residue], declared: list[str]
 ) -> Protein:
     if max(len(observed), len(declared)) > MAX_CHAIN_RESIDUES:
         raise BadFileError(
             f"too large: chain {chain} is over the limit of {MAX_CHAIN_RESIDUES:,} residues"
         )
-    letters = [_letter(residue.name, parents) for residue in observed.values()]
+    letters = one_letter_sequence(entry, (residue.name for residue in observed.values()))
     labels = [residue.label_seq or 0 for residue in observed.values()]
     fits_declared = labels == sorted(set(labels)) and 1 <= labels[0] <= labels[-1] <= len(declared)
     if not fits_declared:
-        return Protein("".join(letters), tuple(observed))
-    sequence = [_letter(gemmi.Entity.first_mon(name), parents) for name in declared]
+        return Protein(letters, tuple(observed))
+    sequence = list(one_letter_sequence(entry, map(gemmi.Entity.first_mon, declared)))
     residues: list[int | None] = [None] * len(declared)
     for index, label, letter in zip(observed, labels, letters, strict=True):
         sequence[label - 1], residues[label - 1] = letter, index
     return Protein("".join(sequence), tuple(residues))
 
 
-def _letter(residue_name: str, parents: dict[str, str]) -> str:
-    """Return the one-letter code of a residue or of its parent, else X."""
-    for name in (parents.get(residue_name), residue_name):
-        known = gemmi.find_tabulated_residue(name or "")
-        if known.is_amino_acid() and known.one_letter_code.upper() in _STANDARD_LETTERS:
-            return known.one_letter_code.upper()
-    return "X"
+def one_letter_sequence(entry: gemmi.Structure, residue_names: Iterable[str]) -> str:
+    """Spell residues by their own letters or their parents'; X where there is neither."""
+    parents = _FORCE_FIELD_PARENTS | {
+        modified.res_id.name: modified.parent_comp_id for modified in entry.mod_residues
+    }
+    return "".join(_letter(parents.get(name, "")) or _letter(name) or "X" for name in residue_names)
+
+
+@lru_cache(maxsize=1024)
+def _letter(residue_name: str) -> str | None:
+    known = gemmi.find_tabulated_residue(residue_name)
+    letter = known.one_letter_code.upper()
+    return letter if known.is_amino_acid() and letter in _STANDARD_LETTERS else None

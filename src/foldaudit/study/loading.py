@@ -4,12 +4,13 @@ import os
 import tomllib
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import resources
 from pathlib import Path
 
 from foldaudit.errors import UserError, suggest
 from foldaudit.structures.ids import split_chain_id
 from foldaudit.study.benchmarks import benchmark_targets
-from foldaudit.study.schema import Settings, Target
+from foldaudit.study.schema import Settings, Target, Weights
 from foldaudit.study.typed_files import read_typed_text, validated
 
 STUDY_FILE = "study.toml"
@@ -61,8 +62,21 @@ class Study:
     def targets_called(self, name: str) -> list[str]:
         return [name] if name in self.targets else self.target_aliases.get(name.lower(), [])
 
-    def check_target_names(self) -> None:
+    @cached_property
+    def weights(self) -> dict[str, Weights]:
+        """The built-in weights and the study's own, which amend built-in ones of the same name."""
+        text = resources.files(__package__).joinpath("weights.toml").read_text("utf-8")
+        given = tomllib.loads(text)
+        for name, own in self.settings.weights.items():
+            given[name] = given.get(name, {}) | own.model_dump(exclude_unset=True)
+        return {name: Weights.model_validate(keys) for name, keys in given.items()}
+
+    def check_names(self) -> None:
+        """Refuse an entry that names a target or weights that the study doesn't have."""
         for entry in self.settings.predictions:
+            if entry.weights and entry.weights not in self.weights:
+                mend = f"{suggest(entry.weights, self.weights)} Or add a [weights.NAME] section"
+                raise self.error(f"'{entry.path}' has unknown weights '{entry.weights}'. {mend}")
             if entry.target and not self.targets_called(entry.target):
                 mend = suggest(entry.target, self.targets)
                 raise self.error(f"'{entry.path}' names no target: '{entry.target}'. {mend}")

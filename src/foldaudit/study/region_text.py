@@ -28,3 +28,12 @@ def parse_region(text: str) -> str | list[Range]:
             '"67,71", or the region\'s one-letter sequence'
         )
     return [Range(m[1].upper(), (m[2] or m[1]).upper()) for m in matches if m]
+
+
+def parse_atom(text: str) -> tuple[str, str]:
+    """Return the residue number and atom name in "144:CZ"; CA, given "144" alone."""
+    if match := re.fullmatch(rf"({_LABEL})(?:[: ]+(\w+))?", text.strip().upper()):
+        return match[1], match[2] or "CA"
+    raise ValueError(
+        f"can't read '{text}'. Write a residue number, or one with an atom: \"144:CZ\""
+    )

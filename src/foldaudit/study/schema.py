@@ -1,6 +1,7 @@
 """The keys of a study file."""
 
 import re
+from datetime import date
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -14,12 +15,13 @@ from pydantic import (
 )
 
 from foldaudit.errors import suggest
+from foldaudit.limits import MAX_STATES
 from foldaudit.study.benchmarks import BENCHMARKS
 from foldaudit.study.patterns import placeholders
-from foldaudit.study.region_text import parse_region
+from foldaudit.study.region_text import parse_atom, parse_region
 
 OTHER = "other"
-Kind = Literal["fold"]
+Kind = Literal["fold", "loop", "side_chain"]
 
 
 def _as_list(value: Any) -> Any:
@@ -58,6 +60,9 @@ def _known_benchmark(name: str) -> str:
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\x00]*$")]
 Texts = Annotated[list[Text], BeforeValidator(_as_list)]
 RegionText = Annotated[str, BeforeValidator(_as_region)]
+Day = Annotated[date, BeforeValidator(lambda day: date.fromisoformat(str(day)))]
+Url = Annotated[str, StringConstraints(pattern=r"^https?://\S+$")]
+AtomText = Annotated[str, AfterValidator(lambda text: ":".join(parse_atom(text)))]
 Share = Annotated[float, Field(ge=0, le=1)]
 Angstroms = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
@@ -77,6 +82,7 @@ class Section(BaseModel):
 class State(Section):
     structure: Text
     region: RegionText | None = None
+    released: Day | None = None
 
 
 def _as_state(value: Any) -> Any:
@@ -84,21 +90,29 @@ def _as_state(value: Any) -> Any:
 
 
 class Target(Section):
-    kind: Annotated[Kind, BeforeValidator(lambda kind: str(kind).lower())] = "fold"
+    kind: Annotated[Kind, BeforeValidator(lambda kind: re.sub("[- ]", "_", str(kind).lower()))] = (
+        "fold"
+    )
     region: RegionText | None = None
     states: dict[Text, Annotated[State, BeforeValidator(_as_state)]]
     sequence: Annotated[str, AfterValidator(_as_sequence)] | None = None
     ground_state: Text | None = None
+    only_state: Text | None = None
+    ligand: Annotated[Text, AfterValidator(str.upper)] | None = None
+    cluster_radius: Angstroms | None = None
+    distances: dict[Text, tuple[AtomText, AtomText]] = {}
 
     @model_validator(mode="after")
     def _check_states(self) -> Self:
-        if len(self.states) < 2:
-            raise ValueError("a target needs two states or more")
+        if not 2 <= len(self.states) <= MAX_STATES:
+            raise ValueError(f"a target needs two states or more, up to {MAX_STATES}")
+        if self.kind != "fold" and not (self.region or next(iter(self.states.values())).region):
+            raise ValueError(f"a {self.kind} target needs a `region`")
         if OTHER in map(str.lower, self.states):
             raise ValueError(f"'{OTHER}' stands for none of the states. Choose another name")
-        if self.ground_state is not None and self.ground_state not in self.states:
-            mend = suggest(self.ground_state, self.states)
-            raise ValueError(f"'{self.ground_state}' is not one of its states. {mend}")
+        for name in filter(None, (self.ground_state, self.only_state)):
+            if name not in self.states:
+                raise ValueError(f"'{name}' is not one of its states. {suggest(name, self.states)}")
         return self
 
 
@@ -116,6 +130,39 @@ class Predictions(Section):
         return self
 
 
+class Pdb(Section):
+    folders: Texts = []
+    rcsb: bool = False
+    min_identity: Annotated[float, Field(ge=0.2, le=1)] = 0.9
+    complete: bool = False
+    search_url: Url = "https://search.rcsb.org"
+    data_url: Url = "https://data.rcsb.org"
+    files_url: Url = "https://files.rcsb.org"
+    timeout: Annotated[float, Field(gt=0, le=3600)] = 60
+    retries: Annotated[int, Field(ge=0, le=10)] = 4
+    requests_per_second: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 4
+
+    @model_validator(mode="after")
+    def _check_complete(self) -> Self:
+        if self.complete and not self.folders and not self.rcsb:
+            raise ValueError(
+                "`complete` says that `folders` hold the whole PDB, and there are none"
+            )
+        return self
+
+
+class Weights(Section):
+    cutoff: Day | None = None
+    list: Text | None = None
+    column: Text | None = None
+    exclude_nmr: bool = False
+    source: Text | None = None
+
+
+class UserTable(Section):
+    path: Text
+
+
 class Rules(Section):
     """Every threshold. Changing one measures nothing again."""
 
@@ -129,10 +176,23 @@ class Rules(Section):
     match_evalue: Annotated[float, Field(gt=0, le=0.1)] = 1e-3
     region_coverage: Share = 0.5
     region_residues: Annotated[int, Field(ge=3)] = 5
+    ensemble_coverage: Share = 0.5
     short_region_residues: Annotated[int, Field(ge=0)] = 25
     near_miss_rmsd: Angstroms = 2.0
     complex_rmsd_chain: Angstroms = 10.0
     complex_tm_region: Share = 0.5
+    lenient_tm_region: Share = 0.5
+    rmsd_region: Angstroms = 5.0
+    tm_chain: Share = 0.8
+    pocket_radius: Annotated[float, Field(gt=0, le=1)] = 0.5
+    populated_share: Share = 0.05
+    bound_distance: Annotated[float, Field(gt=0, le=20)] = 2.0
+    balance_other: Share = 0.24
+    balance_minority: Share = 0.256
+    cluster_sample: Annotated[int, Field(ge=2, le=20_000)] = 2000
+    min_targets: Annotated[int, Field(ge=3)] = 5
+    significance: Share = 0.05
+    flexible_b_score: float = 2.0
 
 
 class Settings(Section):
@@ -148,4 +208,7 @@ class Settings(Section):
     references: Texts = []
     targets: dict[Text, Target] = {}
     predictions: Annotated[list[Predictions], BeforeValidator(_as_list)] = []
+    pdb: Pdb = Pdb()
+    weights: dict[Text, Weights] = {}
+    tables: dict[Text, UserTable] = {}
     rules: Rules = Rules()

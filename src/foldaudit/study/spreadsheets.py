@@ -22,11 +22,14 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+def is_workbook(file: Path) -> bool:
+    return file.suffix.lower() in (".xlsx", ".xlsm", ".ods")
+
+
 def read_rows(file: Path, limit: int = MAX_TYPED_FILE_BYTES) -> list[Row]:
     """Return the rows that aren't empty, with cells stripped and padded to one width."""
-    is_workbook = file.suffix.lower() in (".xlsx", ".xlsm", ".ods")
     try:
-        grid = _workbook_cells(file, limit) if is_workbook else _text_cells(file, limit)
+        grid = _workbook_cells(file, limit) if is_workbook(file) else _text_cells(file, limit)
     except (csv.Error, fastexcel.FastExcelError, zipfile.BadZipFile) as error:
         raise UserError(f"{file}: not a readable table ({error}). Save it again") from error
     width = max(map(len, grid), default=0)

@@ -16,7 +16,7 @@ _NAME_HEADING = re.compile(r"((target|protein|pair)_?)?(name)?")
 _REGION_HEADING = re.compile(r"region|range|residues|segment")
 _STATE_HEADING = re.compile(r"(fold|state|pdb|structure)_?(\d+|[ab])|open|closed")
 _NUMBER = re.compile(r"[\d.,]+([eE]\+\d+)?")
-_OPTIONAL_KEYS = ("kind", "sequence", "ground_state")
+_OPTIONAL_KEYS = ("kind", "sequence", "ground_state", "only_state", "ligand")
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 import os
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,12 +13,16 @@ from foldaudit.fingerprints import file_stamp, fingerprint, logic_version
 from foldaudit.lake.store import Lake
 from foldaudit.lake.structure_index import load_structures
 from foldaudit.lake.tables import REFERENCE_LEDGER
+from foldaudit.pdb.source import Source, SourceError
 from foldaudit.structures.formats import is_mmcif, structure_stem
+from foldaudit.structures.header import read_header
 from foldaudit.structures.ids import entry_id, split_chain_id
 from foldaudit.structures.model import Chain, Structure
 from foldaudit.structures.parsing import read_structure_file
 from foldaudit.study.loading import Study
 from foldaudit.wording import listed
+
+_HEADER_COLUMNS = ("pdb_id", "experiment", "deposited", "released")
 
 
 class UnresolvedError(Exception):
@@ -28,6 +33,7 @@ class UnresolvedError(Exception):
 class Reference:
     path: str
     chain: Chain
+    header: dict[str, Any]  # pdb_id, experiment, deposited, released
 
 
 @dataclass(frozen=True)
@@ -40,8 +46,8 @@ class _Candidate:
 class References:
     """Resolves states' structures. `new_rows` and `new_structures` are for the lake to keep."""
 
-    def __init__(self, study: Study, lake: Lake) -> None:
-        self._study = study
+    def __init__(self, study: Study, lake: Lake, sources: Sequence[Source]) -> None:
+        self._study, self._sources = study, sources
         named = {s.structure for target in study.targets.values() for s in target.states.values()}
         rows = lake.latest(REFERENCE_LEDGER).to_dicts()
         self._rows = {row["structure"]: row for row in rows if row["structure"] in named}
@@ -52,13 +58,19 @@ class References:
 
     def find(self, structure: str) -> Reference:
         """Return the chain that ID_CHAIN, FILE or FILE:CHAIN stands for."""
-        candidate = self._candidate(structure)
         row = self._rows.get(structure)
+        try:
+            candidate = self._candidate(structure)
+        except SourceError as error:
+            if row is None:
+                raise UnresolvedError(f"{structure} can't be fetched: {error}") from error
+            candidate = None
         if candidate and (not row or row["stamp"] != self._stamp(candidate.file)):
             row = self._rows[structure] = self._read(structure, candidate)
         if row is None:
             raise UnresolvedError(self._why_missing(structure))
-        return Reference(row["path"], Chain(self._structures[row["structure_id"]], row["chain"]))
+        chain = Chain(self._structures[row["structure_id"]], row["chain"])
+        return Reference(row["path"], chain, {name: row[name] for name in _HEADER_COLUMNS})
 
     def _candidate(self, structure: str) -> _Candidate | None:
         if given := _as_file(structure):
@@ -71,17 +83,19 @@ class References:
                 return _Candidate(file, chain, is_named_for_chain=True)
             if file := files.get((pdb_id, None)) or files.get((pdb_id, (chain or "").swapcase())):
                 return _Candidate(file, chain)
-        return None
+        entries = (source.find_entry(pdb_id) for source in self._sources if pdb_id)
+        return next((_Candidate(file, chain) for file in entries if file), None)
 
     def _read(self, structure: str, candidate: _Candidate) -> dict[str, Any]:
         path, stamp = self._shown(candidate.file), self._stamp(candidate.file)
         try:
-            parsed = read_structure_file(candidate.file).first
+            file = read_structure_file(candidate.file)
         except BadFileError as error:
             raise UnresolvedError(f"{path}: {error}") from error
-        chain = _choose_chain(parsed, candidate, path)
-        row = {"structure": structure, "path": path, "stamp": stamp}
-        row |= {"structure_id": parsed.id, "chain": chain}
+        parsed = file.first
+        row = asdict(read_header(file, candidate.file.name))
+        row |= {"structure": structure, "path": path, "stamp": stamp, "structure_id": parsed.id}
+        row["chain"] = _choose_chain(parsed, candidate, path)
         self._structures[parsed.id] = parsed
         self.new_rows.append(row)
         self.new_structures.append(parsed)
@@ -100,8 +114,11 @@ class References:
         if split_chain_id(structure) is None:
             return f"'{structure}' is neither ID_CHAIN, such as 2oug_C, nor a PDB or mmCIF file"
         folders = (f"{self._shown(f)}{'' if f.is_dir() else ' (missing)'}" for f in self._folders)
-        where = f"in {listed(folders)}" if self._folders else "since `references` names no folder"
-        return f"no file for {structure} {where}. Put one in a `references` folder"
+        searched = [*folders, *self._study.settings.pdb.folders]
+        where = f"in {listed(searched)}" if searched else "since `references` names no folder"
+        is_off = not self._study.settings.pdb.rcsb
+        rcsb = ", or set `rcsb = true` under [pdb] to download it" if is_off else "; RCSB has none"
+        return f"no file for {structure} {where}. Put one in a `references` folder{rcsb}"
 
     @cached_property
     def _folders(self) -> list[Path]:

@@ -34,24 +34,40 @@ def describe_positions(chain: Chain, positions: list[int]) -> str:
     return ",".join("-".join(pair) for pair in ends)
 
 
+def borrowed_numbering(sequence: str, chain: Chain) -> list[str]:
+    """Number a sequence as a chain is numbered, counting on where the chain has no residue."""
+    pairs = align(sequence, chain.sequence, (), chain.breaks)
+    partners = zip(pairs.first.tolist(), map(chain.residue, pairs.second.tolist()), strict=True)
+    residues = {position: residue for position, residue in partners if residue}
+    offset = next((residue.number - position for position, residue in residues.items()), 1)
+    labels = []
+    for position in range(len(sequence)):
+        if residue := residues.get(position):
+            offset = residue.number - position
+        labels.append(residue.label if residue else str(position + offset))
+    return labels
+
+
 def _labels(chain: Chain) -> dict[int, str]:
     residues = {position: chain.residue(position) for position in range(len(chain.sequence))}
     return {position: residue.label.upper() for position, residue in residues.items() if residue}
 
 
-def _span(numbers: Range, chain: Chain) -> tuple[int, int]:
+def find_position(label: str, chain: Chain) -> int:
+    """Return the position of the residue with this author number."""
     labels = _labels(chain)
-    ends = []
-    for end in numbers:
-        found = [position for position, label in labels.items() if label == end]
-        if len(found) != 1:
-            held = describe_positions(chain, list(labels))
-            count = "more than one" if found else "no"
-            raise UnresolvedError(f"it has {count} residue {end}. Its residues are {held}")
-        ends += found
-    if ends[0] > ends[1]:
+    found = [position for position, own in labels.items() if own == label]
+    if len(found) != 1:
+        count, held = "more than one" if found else "no", describe_positions(chain, list(labels))
+        raise UnresolvedError(f"it has {count} residue {label}. Its residues are {held}")
+    return found[0]
+
+
+def _span(numbers: Range, chain: Chain) -> tuple[int, int]:
+    first, last = (find_position(end, chain) for end in numbers)
+    if first > last:
         raise UnresolvedError(f"residue {numbers.first} comes after {numbers.last}. Swap them")
-    return ends[0], ends[1] + 1
+    return first, last + 1
 
 
 def _by_sequence(sequence: str, chain: Chain, rules: Rules) -> Region:

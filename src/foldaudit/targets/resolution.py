@@ -1,11 +1,14 @@
 """Turning each target of a study into gauges, or into the reason why it has none."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from foldaudit.metrics.gauge import Gauge
+from foldaudit.metrics.gauge import Comparison, Gauge, UnmeasurableError
+from foldaudit.metrics.segments import segment_rmsd
 from foldaudit.structures.regions import Region
 from foldaudit.study.loading import Study
 from foldaudit.study.schema import Rules, Settings, Target
+from foldaudit.targets.further_gauges import further_gauges
 from foldaudit.targets.references import Reference, References, UnresolvedError
 from foldaudit.targets.regions import resolve_region
 
@@ -18,6 +21,7 @@ class ResolvedTarget:
     target: Target
     references: dict[str, Reference] = field(default_factory=dict)
     gauges: dict[str, Gauge] = field(default_factory=dict)
+    further: dict[tuple[str, str], Gauge] = field(default_factory=dict)  # by kind and name
     problem: str | None = None
 
     @property
@@ -48,7 +52,8 @@ def _resolve(
             resolved.problem = resolved.problem or f"state {state}: {error}"
     if resolved.problem is None:
         try:
-            resolved.gauges = _gauges(target, resolved.references, settings)
+            gauges = _gauges(target, resolved.references, settings)
+            resolved.gauges, resolved.further = gauges, further_gauges(target, gauges)
         except UnresolvedError as error:
             resolved.problem = str(error)
     return resolved
@@ -67,7 +72,10 @@ def _gauges(
             if text and not gauges:
                 shared = region
             gauges[state] = Gauge(target.kind, chain, region, settings.tm_engine)
-            _require_region(gauges[state], rules)
+            if target.kind == "fold":
+                _require_region(gauges[state], rules)
+            else:
+                _require_segment(gauges[state], gauges.values())
         except UnresolvedError as error:
             raise UnresolvedError(f"state {state} ({given.structure}): {error}") from error
     return gauges
@@ -80,3 +88,12 @@ def _require_region(gauge: Gauge, rules: Rules) -> None:
             f"it holds {held} of the region's {len(gauge.region.positions)} residues; a fold "
             f"needs {rules.region_coverage:.0%} of them, and {rules.region_residues} at least"
         )
+
+
+def _require_segment(gauge: Gauge, others: Iterable[Gauge]) -> None:
+    """Every reference must have all of the measured atoms, to be measured against the others."""
+    for other in others:
+        try:
+            segment_rmsd(Comparison(other, [gauge.reference]))
+        except UnmeasurableError as error:
+            raise UnresolvedError(f"{error}. Choose another region or structure") from error

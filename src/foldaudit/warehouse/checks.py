@@ -12,8 +12,17 @@ _EXAMPLES = 3
 _KEYS = {table.name: table.key for table in COPIED} | {
     "chain_scores": ("target", "structure_id", "chain", "reference_state"),
     "chain_confidence": ("structure_id", "chain"),
+    "further_scores": ("target", "structure_id", "chain", "kind", "gauge_name"),
+    "model_clusters": ("model_id", "method", "target", "chain"),
 }
-_RANGED = ("chain_scores", "chain_confidence", "models", "model_chains")
+_RANGED = (
+    "chain_scores",
+    "further_scores",
+    "chain_confidence",
+    "models",
+    "model_chains",
+    "ensemble_chains",
+)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,8 @@ def findings(connection: Connection) -> dict[str, list[str]]:
     sections = {
         "Success": _success,
         "False positives": _false_positives,
+        "Memorization": _memorization,
+        "PDB ensembles": _ensembles,
         "Not scored": _unscored,
         "Files": _files,
     }
@@ -27,8 +29,9 @@ def is_simulated(connection: Connection) -> bool:
     return records(connection, "from stored.publication")[0]["is_simulated"]
 
 
-def count_matched_chains(connection: Connection) -> int:
-    return records(connection, "select count(*) as n from stored.model_chains")[0]["n"]
+def count_matched_chains(connection: Connection, of_models: bool) -> int:
+    query = f"select count(*) as n from stored.{'model' if of_models else 'ensemble'}_chains"
+    return records(connection, query)[0]["n"]
 
 
 def count_departed_models(connection: Connection) -> int:
@@ -69,6 +72,65 @@ def _false_positives(connection: Connection) -> Iterator[str]:
         ) + (near if row["n_near_misses"] else "")
 
 
+def _memorization(connection: Connection) -> Iterator[str]:
+    query = """
+        from memorization_verdicts where exists (from stored.ensembles) order by method limit ?
+    """
+    for row in records(connection, query, _MOST_METHODS):
+        yield (
+            f"{row['method']}: {row['verdict']} ({row['evidence']}). Targets with an unseen state "
+            f"found: {row['n_unseen_found']}; with only seen states found: {row['n_only_seen']}."
+        )
+    query = """
+        select method, count(*) as n_targets, sum(n_models) as n_models, sum(n_false) as n_false
+        from control_false_positives group by method order by method limit ?
+    """
+    for row in records(connection, query, _MOST_METHODS):
+        yield (
+            f"{row['method']}, on {counted(row['n_targets'], 'single-fold control')}: "
+            f"{number(row['n_false'])} of {counted(row['n_models'], 'model')} in a state that the "
+            "protein doesn't have."
+        )
+
+
+def _ensembles(connection: Connection) -> Iterator[str]:
+    query = """
+        select count(*) as n_targets, bool_and(is_complete) as is_complete,
+            sum(n_chains) as n_chains, sum(n_unscored) as n_unscored,
+            list(distinct stale_reason) as stale_reasons,
+            (select count(*) from pdb_files where status = 'rejected') as n_rejected
+        from ensemble_status
+    """
+    (row,) = records(connection, query)
+    if not row["n_targets"]:
+        return
+    yield (
+        f"{counted(row['n_chains'], 'chain')} for {counted(row['n_targets'], 'target')}, "
+        f"{row['n_unscored']:,} of them unscored, from "
+        + (
+            "the whole PDB."
+            if row["is_complete"]
+            else "part of the PDB: no state counts as unseen."
+        )
+    )
+    for reason in sorted(filter(None, row["stale_reasons"]))[:_MOST_REASONS]:
+        yield f"The ensemble is STALE, and the last good one is kept: {reason}."
+    if row["n_rejected"]:
+        yield f"Rejected: {counted(row['n_rejected'], 'PDB file')}. `pdb_files` says why."
+    query = """
+        select refreshed_at::date as day, histogram(change) as changes,
+            list(distinct target || ' ' || state) filter (where is_new_state) as new_states
+        from ensemble_changes where not is_first_refresh
+        group by refreshed_at order by refreshed_at desc limit 1
+    """
+    for row in records(connection, query):
+        changes = ", ".join(
+            f"{counted(n, 'chain')} {change}" for change, n in row["changes"].items()
+        )
+        new = f" First seen: {listed(sorted(row['new_states']))}." if row["new_states"] else ""
+        yield f"Last change, on {row['day']}: {changes}.{new}"
+
+
 def _unscored(connection: Connection) -> Iterator[str]:
     query = "select target from target_status where not is_resolved order by target"
     if unresolved := [row["target"] for row in records(connection, query)]:
@@ -76,6 +138,9 @@ def _unscored(connection: Connection) -> Iterator[str]:
             f"{counted(len(unresolved), 'target')} with a reference or region missing: "
             f"{listed(unresolved)}. `target_status` says why."
         )
+    query = "select target from target_status where is_resolved and has_site is false order by all"
+    if siteless := [row["target"] for row in records(connection, query)]:
+        yield f"No state holds the site's ligand for {listed(siteless)}: no is_bound, no volumes."
     (row,) = records(connection, "select count(unscored_reason) as n from model_states")
     if row["n"]:
         yield f"{counted(row['n'], 'model chain')} with no state. `model_states` says why."

@@ -13,6 +13,10 @@ LIST_VIEWS = """
         select view_name as table_name, comment, database_name, schema_name from duckdb_views()
         union all
         select table_name, comment, database_name, schema_name from duckdb_tables()
+        union all
+        select function_name || '(' || array_to_string(parameters, ', ') || ')', comment,
+            database_name, schema_name
+        from duckdb_functions() where function_type = 'table_macro'
     )
     where database_name = 'warehouse' and schema_name = 'main'
     order by name

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from foldaudit.clusters.step import clusters_inputs
 from foldaudit.errors import RunError, UserError
 from foldaudit.fingerprints import fingerprint, package_version
 from foldaudit.lake import tables, writing
@@ -18,21 +19,33 @@ from foldaudit.lake.paths import WAREHOUSE_FILE
 from foldaudit.lake.store import Lake
 from foldaudit.lake.upkeep import compact, reclaim
 from foldaudit.metrics.gauge import metric_version
-from foldaudit.predictions.matching import panel_id
+from foldaudit.pdb.step import ensembles_inputs
+from foldaudit.predictions.matching import target_sequences
 from foldaudit.predictions.step import models_inputs
 from foldaudit.progress import log
+from foldaudit.scoring.hits import live_panels
 from foldaudit.scoring.step import scores_inputs
 from foldaudit.session import Session
+from foldaudit.statistics.diversity import measure_model_pairs
 from foldaudit.study.loading import Study
 from foldaudit.targets.step import targets_inputs
-from foldaudit.warehouse.catalog import CONSULTED, COPIED, fill_catalog, store_rows
+from foldaudit.training.step import training_inputs
+from foldaudit.warehouse.catalog import CONSULTED, COPIED, fill_catalog, insert_rows, store_rows
 from foldaudit.warehouse.checks import CheckResult, run_checks
 from foldaudit.warehouse.connection import Connection, attach, open_warehouse, records
+from foldaudit.warehouse.user_tables import add_user_tables, user_table_stamps
 from foldaudit.wording import counted
 
 # Lets DuckDB 1.x clients open the file.
 _STORAGE = "storage_version 'v1.0.0'"
-_UPSTREAM = {"targets": targets_inputs, "models": models_inputs, "scores": scores_inputs}
+_UPSTREAM = {
+    "targets": targets_inputs,
+    "models": models_inputs,
+    "ensembles": ensembles_inputs,
+    "training_sets": training_inputs,
+    "scores": scores_inputs,
+    "clusters": clusters_inputs,
+}
 _RECORDED_LIBRARIES = (
     "foldaudit",
     "duckdb",
@@ -70,7 +83,12 @@ def update_warehouse(session: Session) -> Publication:
     _require_upstream(study, lake)
     file = lake.root / WAREHOUSE_FILE
     data = lake.version(*(table for table in (*COPIED, *CONSULTED) if table != tables.RUNS))
-    inputs = fingerprint(data, repr(study.settings), package_version("foldaudit", "foldaudit_sql"))
+    inputs = fingerprint(
+        data,
+        repr(study.settings),
+        *user_table_stamps(study),
+        package_version("foldaudit", "foldaudit_sql"),
+    )
     is_intact = file.is_file() and file_checksum(file) in lake.manifest.warehouse_checksums
     is_new = not is_intact or lake.manifest.inputs.get("warehouse") != inputs
     if is_new:
@@ -80,7 +98,7 @@ def update_warehouse(session: Session) -> Publication:
         writing.write_file(file, lambda partial: _build(session, partial, run, previous))
         lake.commit(append={tables.RUNS: run}, inputs={"warehouse": inputs})
         lake.amend(warehouse_checksums=lake.manifest.warehouse_checksums[-1:])
-        compact(lake, metric_version(), panel_id(lake))
+        compact(lake, metric_version(), live_panels(lake, target_sequences(lake))["panel_id"])
     reclaim(lake)
     with closing(open_warehouse(file)) as connection:
         checks = [CheckResult(**row) for row in records(connection, "from stored.checks")]
@@ -100,6 +118,8 @@ def _build(session: Session, file: Path, run: pa.Table, previous: Path | None) -
     sources[tables.RUNS] = pa.concat_tables([sources[tables.RUNS].to_table(), run])
     with closing(attach(file, _STORAGE)) as connection:
         fill_catalog(connection, sources, session.study.settings.rules)
+        insert_rows(connection, tables.MODEL_PAIRS, measure_model_pairs(connection, lake))
+        add_user_tables(connection, session.study)
         results = run_checks(connection)
         if not all(result.is_passed for result in results):
             raise ChecksFailedError(results)

@@ -4,9 +4,19 @@ import tomllib
 from importlib import resources
 from typing import Any
 
-BENCHMARKS = ("fold-switch-92",)
+BENCHMARKS = ("fold-switch-92", "cryptic-pocket-16")
 
 
 def benchmark_targets(name: str) -> dict[str, Any]:
-    text = resources.files(__package__).joinpath(f"{name}.toml").read_text("utf-8")
-    return tomllib.loads(text)["targets"]
+    return _read(name)["targets"]
+
+
+def published_pockets() -> list[dict[str, Any]]:
+    """Return the counts and groups that Lazou et al. print for each of their targets."""
+    return [
+        {"target": name, **row} for name, row in _read("cryptic-pocket-16")["published"].items()
+    ]
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads(resources.files(__package__).joinpath(f"{name}.toml").read_text("utf-8"))

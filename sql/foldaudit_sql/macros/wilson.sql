@@ -6,4 +6,4 @@ create macro wilson(hits, trials, side, z := 1.959963984540054::double) as case
                 / (trials + z * z),
                 12
             )
-end;
+end

@@ -1,0 +1,6 @@
+-- One row per target and distinct chain: a model's, a PDB entry's or a reference's.
+select target, structure_id, chain from stored.model_chains
+union
+select target, structure_id, chain from stored.ensemble_chains
+union
+select target, structure_id, chain from stored.reference_states

@@ -1,0 +1,8 @@
+-- One row per set of weights, built in or the study's own, with the source of its cut-off.
+select
+    weights,
+    cutoff,
+    has_list,
+    is_nmr_excluded,
+    provenance
+from stored.weights

@@ -1,0 +1,58 @@
+-- One row per target and method: did it find a state that its weights never saw? Models made with
+-- templates are no evidence either way.
+with found as (
+    select
+        target,
+        method,
+        state,
+        count(*) filter (where has_templates is not true) > 0 as is_found_unaided,
+        bool_or(has_templates) as has_templates
+    from model_states
+    where state is not null
+    group by target, method, state
+),
+
+counts as (
+    select
+        target,
+        method,
+        count(*) filter (where exposure = 'seen') as n_seen,
+        count(*) filter (where exposure = 'unseen') as n_unseen,
+        count(*) filter (where exposure = 'unknown') as n_uncertain,
+        count(*) filter (where exposure = 'seen' and is_found_unaided) as n_seen_found,
+        count(*) filter (where exposure = 'unseen' and is_found_unaided) as n_unseen_found,
+        bool_or(has_templates and not is_found_unaided) as needs_templates
+    from method_exposure
+    inner join target_difficulty using (target)
+    left join found using (target, method, state)
+    where not is_control
+    group by target, method
+),
+
+explained as (
+    select
+        *,
+        case
+            when n_unseen_found > 0 then null
+            when needs_templates then 'templates were on'
+            when n_uncertain > 0
+                then 'a state''s exposure is unknown: the weights, a date or the whole PDB is lacking'
+            when n_seen_found = 0 then 'no state was found'
+        end as evidence
+    from counts
+)
+
+select
+    target,
+    method,
+    case
+        when evidence is not null then 'cannot tell'
+        when n_unseen_found > 0 then 'an unseen state found'
+        else 'only seen states found'
+    end as verdict,
+    evidence,
+    n_seen,
+    n_unseen,
+    n_seen_found,
+    n_unseen_found
+from explained

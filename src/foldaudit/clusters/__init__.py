@@ -1,0 +1,1 @@
+"""Clusters of each target's models."""

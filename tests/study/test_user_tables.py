@@ -1,0 +1,50 @@
+from datetime import date
+
+import pytest
+
+from foldaudit.errors import UserError
+from foldaudit.study.user_tables import read_user_table
+from harness import job
+
+CLEAN = (
+    "id,chain,score,day,code\n1e10,T,1,2020-02-01,007\n2E23,F,1.6,,NA\n1e11,T,NA,2021-01-01,12\n"
+)
+EXPECTED = {
+    "id": ["1e10", "2E23", "1e11"],
+    "chain": ["T", "F", "T"],
+    "score": [1, 1.6, None],
+    "day": [date(2020, 2, 1), None, date(2021, 1, 1)],
+    "code": ["007", "NA", "12"],
+}
+
+
+def read(tmp_path, text):
+    (tmp_path / "x.csv").write_text(text)
+    return read_user_table([tmp_path / "x.csv"]).to_pydict()
+
+
+@pytest.mark.parametrize(
+    "text", [CLEAN, "My table\n\n" + CLEAN, CLEAN.replace(",", ";").replace("1.6", "1,6")]
+)
+def test_ids_stay_text_and_numbers_become_numbers(tmp_path, text):
+    assert read(tmp_path, text) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("a;b\nx;1,234\n", "ambiguous"), ("Tm,TM\n1,2\n", "two columns"), ("a,b\n", "a row")],
+)
+def test_an_unclear_table_is_refused(tmp_path, text, message):
+    with pytest.raises(UserError, match=message):
+        read(tmp_path, text)
+
+
+def test_a_table_is_published_again_when_it_changes_and_may_not_hide_a_view(project):
+    job(project / "runs")
+    project.write(project.text + """[tables."my 'own'; table"]\npath = "x.csv"\n""")
+    for score in (1, 22):
+        project.put("x.csv", f"name,score\na,{score}\n")
+        assert project.run().value("""select score from "my 'own'; table" """) == score
+    project.edit("my 'own'; table", "Files")
+    with pytest.raises(UserError, match="has that name"):
+        project.run()
