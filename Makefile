@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test lint test-long docs lock
+.PHONY: demo test lint test-long bench docs lock
 
 demo: $(INSTALLED)
 	$(BIN)/foldaudit demo
@@ -19,6 +19,10 @@ lint: $(INSTALLED)
 
 test-long: $(INSTALLED)
 	$(BIN)/pytest -m long
+
+# All of it takes about half an hour and 30 GB. For some: make bench ONLY="kernels whole-run"
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks $(ONLY)
 
 # Writes the generated pages of docs/ again.
 docs: $(INSTALLED)

@@ -17,6 +17,7 @@ from foldaudit.training.step import update_training_sets
 from foldaudit.warehouse.checks import CheckResult, check_descriptions
 from foldaudit.warehouse.connection import open_warehouse, records
 from foldaudit.warehouse.step import ChecksFailedError, update_warehouse
+from foldaudit_dashboards.step import update_report
 
 Result = dg.MaterializeResult[None]
 
@@ -98,6 +99,16 @@ def warehouse(session: dg.ResourceParam[Session]) -> Iterator[Result | dg.AssetC
     )
 
 
+@dg.asset(deps=[warehouse], kinds={"html"})
+def report(session: dg.ResourceParam[Session]) -> Result:
+    """The findings and figures, as one HTML file that needs no network."""
+    file, is_new = update_report(session.lake)
+    size = dg.MetadataValue.float(round(file.stat().st_size / 1e6, 1))
+    return dg.MaterializeResult(
+        metadata={"path": dg.MetadataValue.path(file), "is_new": is_new, "megabytes": size}
+    )
+
+
 def _check_result(check: CheckResult) -> dg.AssetCheckResult:
     return dg.AssetCheckResult(
         check_name=check.name,
@@ -106,4 +117,4 @@ def _check_result(check: CheckResult) -> dg.AssetCheckResult:
     )
 
 
-ASSETS = [targets, models, ensembles, training_sets, scores, clusters, warehouse]
+ASSETS = [targets, models, ensembles, training_sets, scores, clusters, warehouse, report]

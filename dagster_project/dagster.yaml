@@ -9,6 +9,3 @@ python_logs:
 compute_logs:
   module: dagster._core.storage.noop_compute_log_manager
   class: NoOpComputeLogManager
-concurrency:
-  runs:
-    max_concurrent_runs: 1

@@ -7,15 +7,18 @@ from pathlib import Path
 from typing import NoReturn
 
 import dagster as dg
+from sqlalchemy.exc import DBAPIError
 
 from dagster_project.jobs import REFRESH, study_definitions
 from dagster_project.resources import STUDY_VARIABLE
+from foldaudit.errors import RunError
 from foldaudit.lake.paths import DAGSTER_FOLDER
 from foldaudit.lake.writing import write_file
 from foldaudit.session import Session
 from foldaudit.study.loading import Study
 
 HOST = "127.0.0.1"
+_RUNS_KEPT = 100
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
@@ -25,8 +28,14 @@ def materialize_study(session: Session) -> bool:
     A step's own exception is raised again here.
     """
     job = study_definitions(session).resolve_job_def(REFRESH.name)
-    with dg.DagsterInstance.from_config(str(_home(session.study))) as instance:
-        result = job.execute_in_process(run_config=_QUIET, instance=instance)
+    try:
+        with dg.DagsterInstance.from_config(str(_home(session.study))) as instance:
+            _tidy_history(instance)
+            result = job.execute_in_process(run_config=_QUIET, instance=instance)
+    except dg.DagsterExecutionInterruptedError as error:
+        raise KeyboardInterrupt from error
+    except DBAPIError as error:
+        raise RunError(f"the run's history could not be written: {error.orig}") from error
     return bool(result.asset_materializations_for_node("warehouse")[0].metadata["is_new"].value)
 
 
@@ -47,8 +56,26 @@ def serve_ui(study: Study, port: int) -> NoReturn:
 
 
 def _home(study: Study) -> Path:
-    """Return the folder of the study's run history. Users may edit its settings."""
-    settings = study.lake / DAGSTER_FOLDER / "dagster.yaml"
-    if not settings.exists():
-        write_file(settings, resources.files(__package__).joinpath("dagster.yaml").read_bytes())
-    return settings.parent
+    """Return the folder of the study's run history. Users may edit the settings in it."""
+    home = study.lake / DAGSTER_FOLDER
+    if not home.exists():
+        write_file(home, _create_home)
+    return home
+
+
+def _create_home(folder: Path) -> None:
+    """Create Dagster's databases before the folder gets its name: half made, they never open."""
+    folder.mkdir()
+    settings = resources.files(__package__).joinpath("dagster.yaml")
+    (folder / settings.name).write_bytes(settings.read_bytes())
+    with dg.DagsterInstance.from_config(str(folder)) as instance:
+        instance.get_runs_count()
+        instance.all_asset_keys()
+
+
+def _tidy_history(instance: dg.DagsterInstance) -> None:
+    """Close the runs that were killed, and forget the oldest. Only the lock's holder may."""
+    for run in instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED])):
+        instance.report_run_failed(run, "Its process was killed. Finished batches were kept.")
+    for run in instance.get_runs()[_RUNS_KEPT:]:
+        instance.delete_run(run.run_id)

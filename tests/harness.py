@@ -28,11 +28,12 @@ from foldaudit.targets.step import update_targets
 from foldaudit.training.step import update_training_sets
 from foldaudit.warehouse.connection import records
 from foldaudit.warehouse.step import update_warehouse
-from foldaudit.workers import Workers
+from foldaudit.workers.dispatch import Workers
+from foldaudit.workers.local import LocalPool
 
 CHECKOUT = Path(__file__).parents[1]
 DATA = CHECKOUT.parent / "shared" / "data"
-WORKERS = Workers(2)  # one pool for all tests, since starting one takes a second
+WORKERS = Workers(LocalPool(2))  # one pool for all tests, since starting one takes a second
 
 
 def require(is_there, what):

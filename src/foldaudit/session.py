@@ -1,15 +1,18 @@
 """What every step of a run works with."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
 from foldaudit.lake.store import Lake, locked_lake
+from foldaudit.lake.verification import require_parts
 from foldaudit.pdb.source import Source
 from foldaudit.pdb.sources import open_sources
 from foldaudit.study.loading import Study
-from foldaudit.workers import Workers
+from foldaudit.workers.cluster import Cluster
+from foldaudit.workers.dispatch import Workers
+from foldaudit.workers.local import LocalPool
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,16 @@ class Session:
 
 
 @contextmanager
-def open_session(study: Study, workers: int | None = None) -> Iterator[Session]:
-    """Lock the study's lake for as long as the session lasts."""
+def open_session(
+    study: Study, workers: int | None = None, scheduler: str | None = None
+) -> Iterator[Session]:
+    """Lock the study's lake for as long as the session lasts. `workers` asks for a local pool."""
     study.check_names()
-    with locked_lake(study.lake) as lake, closing(Workers(workers)) as pool:
-        yield Session(study, lake, pool)
+    address = scheduler or (None if workers else study.settings.scheduler)
+    with ExitStack() as stack:
+        lake = stack.enter_context(locked_lake(study.lake))
+        require_parts(lake.root, lake.manifest)
+        cluster = stack.enter_context(closing(Cluster(address, lake.root))) if address else None
+        yield Session(
+            study, lake, stack.enter_context(closing(Workers(cluster or LocalPool(workers))))
+        )

@@ -1,6 +1,9 @@
-"""Counts and lists as they read in a sentence."""
+"""Counts, lists and names, as they are shown."""
 
+import re
 from collections.abc import Iterable
+
+_LONGEST_NAME = 48
 
 
 def counted(count: float, noun: str, plural: str | None = None) -> str:
@@ -18,3 +21,8 @@ def listed(names: Iterable[str], most: int = 6) -> str:
     every = list(names)
     rest = f" and {len(every) - most:,} more" if len(every) > most else ""
     return ", ".join(every[:most]) + rest
+
+
+def safe_file_name(text: str) -> str:
+    """Turn a name into one that every file system and shell takes as it is."""
+    return re.sub(r"^[.-]|[^\w.-]", "_", text)[:_LONGEST_NAME]

@@ -25,6 +25,22 @@ WorkerCount = Annotated[
 ]
 
 
+Query = Annotated[str, typer.Argument(metavar="QUERY", help="SQL that returns `model_id`.")]
+
+
+class StructureFormat(StrEnum):
+    cif = "cif"
+    pdb = "pdb"
+
+
+class Sampling(StrEnum):
+    subsample = "subsample"
+    single_sequence = "single-sequence"
+    speach = "speach"
+    af_cluster = "af-cluster"
+    af2rank = "af2rank"
+
+
 class Format(StrEnum):
     table = "table"
     csv = "csv"
@@ -63,11 +79,17 @@ def check(study: StudyPath) -> None:
 
 
 @app.command()
-def run(study: StudyPath, workers: WorkerCount = None) -> None:
+def run(
+    study: StudyPath,
+    workers: WorkerCount = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run the batches on this Dask scheduler.")
+    ] = None,
+) -> None:
     """Read and score whatever is new, publish the warehouse, and print the findings."""
     from foldaudit_cli.running import run_study
 
-    run_study(study, workers)
+    run_study(study, workers, scheduler)
 
 
 @app.command()
@@ -94,6 +116,91 @@ def ui(
     from foldaudit_cli.running import serve_study
 
     serve_study(study, port)
+
+
+@app.command()
+def report(
+    study: StudyPath,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Default: report.html in the lake.")
+    ] = None,
+) -> None:
+    """Write the report: one HTML file that needs no network."""
+    from foldaudit_dashboards.report import write_report
+
+    print(write_report(study, out))
+
+
+@app.command()
+def export(
+    study: StudyPath,
+    query: Query,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the files.")],
+    suffix: Annotated[
+        StructureFormat, typer.Option("--format", help="mmCIF or PDB.")
+    ] = StructureFormat.cif,
+    reference: Annotated[
+        str | None,
+        typer.Option(metavar="STATE", help="Superpose on this state. Default: the first."),
+    ] = None,
+    superpose: Annotated[bool, typer.Option(help="Or keep the original coordinates.")] = True,
+) -> None:
+    """Write the selected models as structure files, with pLDDT in the B-factors."""
+    from foldaudit_cli import upkeep
+
+    upkeep.export(study, query, out, suffix.value, reference, superpose)
+
+
+@app.command()
+def remove(
+    study: StudyPath,
+    query: Query,
+    yes: Annotated[bool, typer.Option("--yes", help="Don't ask first.")] = False,
+) -> None:
+    """Delete the selected models from the lake, after saying how many, and run the study."""
+    from foldaudit_cli import upkeep
+
+    upkeep.remove(study, query, yes)
+
+
+@app.command()
+def restore(study: StudyPath) -> None:
+    """Undo every `remove`, for the models whose files are still there."""
+    from foldaudit_cli import upkeep
+
+    upkeep.restore(study)
+
+
+@app.command()
+def verify(study: StudyPath) -> None:
+    """Check every stored file against its checksum."""
+    from foldaudit_cli import upkeep
+
+    upkeep.verify(study)
+
+
+@app.command()
+def sample(
+    study: StudyPath,
+    target: Annotated[str, typer.Argument(metavar="TARGET")],
+    a3m: Annotated[Path, typer.Argument(metavar="A3M", help="The target's alignment.")],
+    method: Annotated[Sampling, typer.Option(help="The sampling method.")] = Sampling.subsample,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Default: samples/TARGET/METHOD in the study."),
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="The first random seed.")] = 0,
+    num_seeds: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Default: 100 to subsample, else 1.")
+    ] = None,
+) -> None:
+    """Write a sampling method's inputs, its ColabFold script, and the entry for its results."""
+    from foldaudit.sampling.writing import ENTRY_FILE, SCRIPT_FILE, write_sample
+    from foldaudit.study.loading import load_study
+
+    folder = write_sample(load_study(study), target, a3m, method.value, out, seed, num_seeds)
+    print(f"Run {folder / SCRIPT_FILE} where ColabFold is, and add to the study:", file=sys.stderr)
+    print((folder / ENTRY_FILE).read_text("utf-8"), end="")
 
 
 def main() -> None:

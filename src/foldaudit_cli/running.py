@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dagster_project.launching import HOST, materialize_study, serve_ui
 from foldaudit.errors import UserError
-from foldaudit.lake.paths import WAREHOUSE_FILE
+from foldaudit.lake.paths import REPORT_FILE, WAREHOUSE_FILE
 from foldaudit.progress import log
 from foldaudit.session import open_session
 from foldaudit.simulation.demo import write_demo
@@ -19,9 +19,9 @@ from foldaudit.wording import counted
 _CHECKOUT_LAKES = Path("data_lake")
 
 
-def run_study(location: Path, workers: int | None) -> None:
+def run_study(location: Path, workers: int | None, scheduler: str | None = None) -> None:
     study = load_study(location)
-    with open_session(study, workers) as session:
+    with open_session(study, workers, scheduler) as session:
         is_new = materialize_study(session)
     file = study.lake / WAREHOUSE_FILE
     with closing(open_warehouse(file)) as connection:
@@ -34,7 +34,7 @@ def run_study(location: Path, workers: int | None) -> None:
                 counted(departed, "model"),
             )
         _print_findings(connection)
-        print(f"\nWarehouse: {file}")
+        print(f"\nWarehouse: {file}\nReport: {study.lake / REPORT_FILE}")
         if not findings.count_matched_chains(
             connection, of_models=bool(study.settings.predictions)
         ):

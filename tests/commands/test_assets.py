@@ -27,6 +27,7 @@ def test_the_graph():
         "training_sets": set(),
         "scores": {"models", "ensembles"},
         "clusters": {"models"},
+        "report": {"warehouse"},
         "warehouse": {"scores", "clusters", "training_sets"},
     }
     assert all(spec.description for asset in ASSETS for spec in asset.specs)

@@ -6,10 +6,9 @@ import msgspec
 
 from foldaudit.errors import UserError
 from foldaudit.lake import writing
+from foldaudit.lake.format import FORMAT_VERSION, refuse_newer_format
 from foldaudit.lake.parts import Part
 from foldaudit.lake.paths import MANIFEST_FILE, TABLES_FOLDER
-
-FORMAT_VERSION = 1
 
 
 class Manifest(msgspec.Struct):
@@ -38,12 +37,7 @@ def read_manifest(root: Path) -> Manifest:
         return Manifest()
     data = file.read_bytes()
     try:
-        version = msgspec.json.decode(data, type=_Format).format_version
-        if version > FORMAT_VERSION:
-            raise UserError(
-                f"{root}: this lake has format {version}, from a newer foldaudit; this one reads "
-                f"up to format {FORMAT_VERSION}. Upgrade foldaudit"
-            )
+        refuse_newer_format(root, msgspec.json.decode(data, type=_Format).format_version)
         return msgspec.json.decode(data, type=Manifest)
     except msgspec.DecodeError as error:
         raise UserError(f"{file} is damaged ({error}). Restore it from a backup") from error

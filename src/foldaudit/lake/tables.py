@@ -87,7 +87,7 @@ ALIGNMENTS = declare(
     "alignments",
     "One row per chain sequence and target sequence that resembles it; one NULL row if none does.",
     key="panel_id sequence_id target_sequence_id",
-    values="n_aligned n_identical evalue aligned_start aligned_stop",
+    values="n_aligned n_identical identity coverage evalue aligned_start aligned_stop",
 )
 PANELS = declare(
     "panels",
@@ -144,7 +144,7 @@ REFERENCE_STATES = declare(
     "One row per target and state.",
     key="target state",
     values="state_number structure path structure_id chain sequence chain_trace_id gauge_id "
-    "located_region pdb_id experiment deposited released",
+    "located_region is_homolog pdb_id experiment deposited released",
 )
 GAUGES = declare(
     "gauges",
@@ -170,6 +170,11 @@ MODEL_CHAINS = declare(
     "One row per model, method, target and chain that matches the target.",
     key="model_id method target chain",
     values="structure_id identity coverage",
+)
+MODEL_FILES = declare(
+    "model_files",
+    "One row per model and frame that holds it, copies included.",
+    "model_id path frame",
 )
 ENSEMBLES = declare(
     "ensembles",
@@ -232,4 +237,10 @@ MODEL_PAIRS = declare(
     "One row per pair of models whose distance the diversity needs.",
     key="target structure_a chain_a structure_b chain_b",
     values="rmsd_segment",
+)
+PLDDT_PROFILES = declare(
+    "plddt_profiles",
+    "One row per target, state and residue.",
+    key="target state residue_position",
+    values="residue_plddt",
 )

@@ -7,13 +7,13 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldaudit.batching import batched
 from foldaudit.lake import tables
 from foldaudit.lake.parts import Part
 from foldaudit.lake.paths import DOWNLOADS_FOLDER, PARTIAL_PREFIX, TABLES_FOLDER
 from foldaudit.lake.store import Lake
 from foldaudit.lake.tables import Table
 from foldaudit.limits import MEBIBYTE
+from foldaudit.workers.batching import batched
 
 _SMALL_PART_BYTES = 2 * MEBIBYTE
 _MERGED_PART_BYTES = 16 * MEBIBYTE
@@ -33,7 +33,7 @@ _KEPT_WHOLE = (
 )
 
 
-def compact(lake: Lake, metric_version: str, live_panels: pl.Series) -> None:
+def compact(lake: Lake, metric_version: str, live_panels: pl.Series, is_thorough: bool) -> None:
     """Rewrite parts that are small or hold dead rows. No table's version changes.
 
     Dead are: ledger rows that a later one replaces, structures that no ledger row names, and
@@ -43,15 +43,15 @@ def compact(lake: Lake, metric_version: str, live_panels: pl.Series) -> None:
     for ledger in _LEDGERS:
         rows = lake.latest(ledger)
         if "structure_id" in ledger.columns:
-            rows = rows.drop_nulls("structure_id")
-            named.append(rows["structure_id"])
+            rows = rows.filter(pl.any_horizontal(pl.col(ledger.values).is_not_null()))
+            named.append(rows["structure_id"].drop_nulls())
         dead = lake.row_count(ledger) - len(rows)
         is_scattered = len(lake.parts(ledger)) > _TOLERATED_SMALL_PARTS
         if is_scattered or dead > _TOLERATED_DEAD_SHARE * len(rows):
             _swap(lake, lake.parts(ledger), [lake.write(ledger, rows)] if len(rows) else [])
     is_named = pl.col("structure_id").is_in(pl.concat(named).unique().implode())
-    _rewrite(lake, tables.STRUCTURES, is_named)
-    # A structure's other rows leave with it and not before: it is stored and measured only once.
+    _rewrite(lake, tables.STRUCTURES, is_named, 0 if is_thorough else _TOLERATED_DEAD_SHARE)
+    # A structure's other rows go with it and not before: it is stored and measured only once.
     is_stored = pl.col("structure_id").is_in(
         lake.read(tables.STRUCTURES, ["structure_id"])["structure_id"].implode()
     )
@@ -77,7 +77,9 @@ def reclaim(lake: Lake) -> None:
                 file.unlink()
 
 
-def _rewrite(lake: Lake, table: Table, is_live: pl.Expr) -> None:
+def _rewrite(
+    lake: Lake, table: Table, is_live: pl.Expr, tolerated: float = _TOLERATED_DEAD_SHARE
+) -> None:
     parts = lake.parts(table)
     columns = list(dict.fromkeys([*table.key, *is_live.meta.root_names()]))
     is_kept = is_live & pl.struct(table.key).is_first_distinct()
@@ -85,7 +87,7 @@ def _rewrite(lake: Lake, table: Table, is_live: pl.Expr) -> None:
     masks, start = {}, 0
     for part in parts:
         masks[part], start = kept.slice(start, part.rows), start + part.rows
-    wasteful = [part for part in parts if (~masks[part]).sum() > _TOLERATED_DEAD_SHARE * part.rows]
+    wasteful = [part for part in parts if (~masks[part]).sum() > tolerated * part.rows]
     small = [part for part in parts if part.size < _SMALL_PART_BYTES]
     chosen = {*wasteful, *(small if len(small) > _TOLERATED_SMALL_PARTS else ())}
     in_order = (part for part in parts if part in chosen)

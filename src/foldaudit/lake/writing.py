@@ -13,8 +13,8 @@ from foldaudit.lake.paths import OWN_NAMES, PARTIAL_PREFIX
 def write_file(path: Path, content: bytes | Callable[[Path], object]) -> None:
     """Write a file whole or not at all, and make it durable.
 
-    `content` is the bytes, or a function that fills the path it is given. If it raises, or the
-    process dies, whatever was at `path` is still there.
+    `content` is the bytes, or a function that makes a file or folder at the path it is given. If
+    it raises, or the process dies, whatever was at `path` is still there.
     """
     # A folder, since DuckDB puts a log and spill files beside the file that it fills.
     scratch = path.with_name(PARTIAL_PREFIX + uuid.uuid4().hex)

@@ -3,7 +3,6 @@
 import polars as pl
 import pyarrow.dataset as ds
 
-from foldaudit.batching import read_in_batches
 from foldaudit.lake.store import Lake
 from foldaudit.lake.structure_index import StoredStructures
 from foldaudit.lake.structures import sequence_id
@@ -13,6 +12,7 @@ from foldaudit.pdb.source import Holdings
 from foldaudit.predictions.outcomes import rejected
 from foldaudit.progress import Progress
 from foldaudit.session import Session
+from foldaudit.workers.batching import read_in_batches
 
 
 def index_new_files(session: Session, origin: str, holdings: Holdings) -> int:

@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 import msgspec
 import requests
 
-from foldaudit.batching import batched
 from foldaudit.limits import MAX_FILE_BYTES, MEBIBYTE
 from foldaudit.pdb.source import SourceError
 from foldaudit.structures.ids import archive_id
 from foldaudit.study.schema import Pdb
+from foldaudit.workers.batching import batched
 
 Answer = TypeVar("Answer")
 

@@ -12,6 +12,8 @@ from foldaudit.predictions.inputs import why_an_input
 from foldaudit.predictions.labels import label_paths
 from foldaudit.predictions.ledger import current_files, current_frames
 from foldaudit.predictions.matching import match_chains, target_sequences
+from foldaudit.predictions.ptm_tables import with_listed_ptms
+from foldaudit.predictions.removal import drop_forgotten
 from foldaudit.progress import log
 from foldaudit.scoring.hits import find_hits
 from foldaudit.session import Session
@@ -19,10 +21,11 @@ from foldaudit.study.loading import Study
 
 
 def derive_models(session: Session, found: Found) -> dict[Table, pl.DataFrame]:
-    """Return the tables `models`, `model_chains`, `files` and `found_files`."""
+    """Return `models`, and the tables that go with it."""
     study, lake = session.study, session.lake
     files = current_files(lake, found)
     frames = current_frames(lake).join(files.select("path", "source", "is_present"), on="path")
+    frames = drop_forgotten(frames)
     labels = label_paths(study, frames["path"].unique().sort())
     _warn_of_empty_entries(study, labels)
     frames = frames.join(labels, on="path")
@@ -32,7 +35,8 @@ def derive_models(session: Session, found: Found) -> dict[Table, pl.DataFrame]:
     frames = frames.with_columns(reason=why_an_input(lake, frames, chains))
     inputs = frames.filter(pl.col("reason").is_not_null()).with_columns(status=pl.lit("skipped"))
     frames = identify_models(frames.filter(pl.col("reason").is_null()))
-    chosen = frames.filter(pl.col("copy_of").is_null())
+    frames = frames.with_columns(is_removed=pl.col("structure_id").is_null().any().over("model_id"))
+    chosen = frames.filter(pl.col("copy_of").is_null() & ~pl.col("is_removed"))
     # A model belongs to every target that any of its files is named for.
     named = frames.select(*tables.MODELS.key, "target_name").unique()
     structures = chosen.select(*tables.MODELS.key, "structure_id").unique()
@@ -47,8 +51,9 @@ def derive_models(session: Session, found: Found) -> dict[Table, pl.DataFrame]:
         each.select("path", "status", "reason") for each in (inputs, _judge(study, frames, models))
     ]
     return {
-        tables.MODELS: _with_entry_settings(models),
+        tables.MODELS: with_listed_ptms(study, _with_entry_settings(models)),
         tables.MODEL_CHAINS: model_chains,
+        tables.MODEL_FILES: _model_files(frames),
         tables.FILES: account_for_files(files, pl.concat(outcomes), found.passed_over),
         tables.FOUND_FILES: pl.DataFrame(
             {"path": sorted({*found.stamps, *found.passed_over})}, {"path": pl.String}
@@ -93,7 +98,9 @@ def _judge(study: Study, frames: pl.DataFrame, models: pl.DataFrame) -> pl.DataF
     is_known = name.str.to_lowercase().is_in(list(study.target_aliases))
     identity = f"{study.settings.rules.match_identity:.0%}"
     why_skipped = (
-        pl.when(pl.col("scored_path").is_not_null())
+        pl.when("is_removed")
+        .then(pl.lit("deleted by `foldaudit remove`"))
+        .when(pl.col("scored_path").is_not_null())
         .then(pl.when("is_snapshot").then(pl.lit("a recycle snapshot: only in `recycle_states`")))
         .when(name.is_null())
         .then(
@@ -105,7 +112,7 @@ def _judge(study: Study, frames: pl.DataFrame, models: pl.DataFrame) -> pl.DataF
     )
     return (
         frames.join(scored, on=tables.MODELS.key, how="left")
-        .with_columns(copy_of=copy_of, reason=why_skipped)
+        .with_columns(copy_of=pl.when(~pl.col("is_removed")).then(copy_of), reason=why_skipped)
         .with_columns(
             status=pl.when(pl.col("copy_of").is_not_null())
             .then(pl.lit("copy"))
@@ -115,6 +122,14 @@ def _judge(study: Study, frames: pl.DataFrame, models: pl.DataFrame) -> pl.DataF
             reason=pl.coalesce(pl.format("the same prediction as {}", "copy_of"), "reason"),
         )
     )
+
+
+def _model_files(frames: pl.DataFrame) -> pl.DataFrame:
+    """An alias, such as ranked_0, has an id of its own but holds the model that it copies."""
+    originals = frames.select("model_id", "frame", copy_of="path")
+    aliases = frames.filter("is_alias").drop("model_id").join(originals, on=["copy_of", "frame"])
+    key = tables.MODEL_FILES.key
+    return pl.concat([frames.select(key), aliases.select(key)]).unique().sort(key)
 
 
 def _with_entry_settings(models: pl.DataFrame) -> pl.DataFrame:

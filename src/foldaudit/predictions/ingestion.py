@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from foldaudit.batching import read_in_batches
 from foldaudit.lake.structure_index import StoredStructures
 from foldaudit.lake.tables import CHAINS, FILE_LEDGER, FRAME_LEDGER
 from foldaudit.predictions.discovery import Found
@@ -11,6 +10,7 @@ from foldaudit.predictions.outcomes import rejected
 from foldaudit.predictions.reading import ReadResult, ReadTask, read_batch
 from foldaudit.progress import Progress
 from foldaudit.session import Session
+from foldaudit.workers.batching import read_in_batches
 
 
 def unread_paths(files: pl.DataFrame, found: Found) -> list[str]:

@@ -18,7 +18,8 @@ _SIDE_COLUMNS = ("network", "seed", "sample", "rank", "ptm", "iptm", "ranking_sc
 
 
 def current_frames(lake: Lake) -> pl.DataFrame:
-    return lake.latest(FRAME_LEDGER).drop_nulls("structure_id")
+    """Return the frames in force. One that the user removed has no `structure_id`."""
+    return lake.latest(FRAME_LEDGER).drop_nulls("trace_id")
 
 
 def current_files(lake: Lake, found: Found) -> pl.DataFrame:
@@ -96,6 +97,8 @@ def _identity(row: Row) -> tuple[object, ...]:
 def _inherit(new: Row, old: Row) -> Row:
     """Keep what side files said, after they are purged or a later job overwrites its settings."""
     kept = {name: old[name] for name in _SIDE_COLUMNS if new[name] is None}
+    if old["structure_id"] is None:  # and a removed model stays removed
+        kept["structure_id"] = None
     return new | kept | {"params": merge_params(new["params"], old["params"])}
 
 

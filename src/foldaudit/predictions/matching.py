@@ -10,10 +10,13 @@ from foldaudit.study.schema import Rules
 
 def target_sequences(lake: Lake) -> pl.DataFrame:
     """Return a row per target and sequence that stands for it: its own, and each state's."""
-    listed = (
-        lake.read(t, ["target", "sequence"]) for t in (tables.TARGETS, tables.REFERENCE_STATES)
+    states = lake.read(tables.REFERENCE_STATES, ["target", "sequence", "is_homolog"])
+    own = states.filter(pl.col("is_homolog").not_()).drop("is_homolog")
+    return (
+        pl.concat([lake.read(tables.TARGETS, own.columns), own])
+        .drop_nulls()
+        .unique(maintain_order=True)
     )
-    return pl.concat(listed).drop_nulls().unique(maintain_order=True)
 
 
 def match_chains(chains: pl.DataFrame, hits: pl.DataFrame, rules: Rules) -> pl.DataFrame:

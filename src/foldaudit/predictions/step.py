@@ -1,6 +1,6 @@
 """The `models` step: read what is new, then derive the study's models from the ledger."""
 
-from foldaudit.fingerprints import fingerprint, package_version
+from foldaudit.fingerprints import file_stamp, fingerprint, package_version
 from foldaudit.lake import tables
 from foldaudit.lake.store import Lake
 from foldaudit.predictions.derivation import derive_models
@@ -14,7 +14,9 @@ def models_inputs(study: Study, lake: Lake) -> str:
     rules = study.settings.rules
     matching = (rules.match_identity, rules.match_residues, rules.match_evalue)
     stored = (tables.TARGETS, tables.REFERENCE_STATES, tables.FILE_LEDGER, tables.FRAME_LEDGER)
-    described = repr((study.settings.predictions, matching))
+    entries = study.settings.predictions
+    ptm_tables = [file_stamp(study.resolve(each.ptm_table)) for each in entries if each.ptm_table]
+    described = repr((entries, matching, ptm_tables))
     return fingerprint(described, lake.version(*stored), package_version("foldaudit"))
 
 

@@ -41,6 +41,7 @@ def align_batch(task: AlignTask) -> tuple[int, pa.Table]:
             hits[sequence].append(
                 {"target_sequence_id": sequence_id(target), "evalue": hit.evalue}
                 | {"n_aligned": hit.n_aligned, "n_identical": hit.n_identical}
+                | {"identity": hit.identity, "coverage": hit.n_aligned / len(target)}
                 | {"aligned_start": hit.first[0], "aligned_stop": hit.first[-1] + 1}
             )
     rows = [

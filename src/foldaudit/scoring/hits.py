@@ -7,7 +7,6 @@ every panel that it has met, if only a NULL one.
 import polars as pl
 import pyarrow.dataset as ds
 
-from foldaudit.batching import batched
 from foldaudit.fingerprints import fingerprint, logic_version
 from foldaudit.lake.store import Lake
 from foldaudit.lake.structures import sequence_id
@@ -16,6 +15,7 @@ from foldaudit.progress import Progress
 from foldaudit.scoring.batches import AlignTask, align_batch
 from foldaudit.session import Session
 from foldaudit.study.schema import Rules
+from foldaudit.workers.batching import batched
 
 _BATCH_RESIDUES = (10_000, 1_000_000)
 
@@ -51,10 +51,6 @@ def find_hits(
         .unique(["sequence_id", "target_sequence_id"])
         .join(wanted, on="sequence_id")
         .join(targets.drop("sequence"), on="target_sequence_id")
-        .with_columns(
-            identity=pl.col("n_identical") / pl.col("n_aligned"),
-            coverage=pl.col("n_aligned") / pl.col("length"),
-        )
     )
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from foldaudit.batching import batched
 from foldaudit.fingerprints import fingerprint
 from foldaudit.lake import tables
 from foldaudit.lake.store import Lake
@@ -16,6 +15,7 @@ from foldaudit.scoring.spot_checks import SpotCheck, sample_rows
 from foldaudit.session import Session
 from foldaudit.study.loading import Study
 from foldaudit.targets.stored_gauges import load_gauges
+from foldaudit.workers.batching import batched
 
 # In pairs of residues, which is what TM-align's time grows with.
 _BATCH_COST = (1e6, 4e7)

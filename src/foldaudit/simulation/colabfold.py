@@ -1,14 +1,17 @@
 """Simulated predictions, written as ColabFold writes a job."""
 
+import gzip
 import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import gemmi
 import numpy as np
 
 from foldaudit.arrays import Floats
-from foldaudit.simulation.proteins import SimulatedProtein, pdb_text
+from foldaudit.simulation.proteins import SIMULATED_REMARK, SimulatedProtein, pdb_text
+from foldaudit.structures.formats import is_mmcif
 
 _NETWORKS = 5
 _CONFIDENT_PLDDT, _UNSURE_PLDDT = (80, 94), (42, 58)
@@ -22,7 +25,12 @@ class Planned(NamedTuple):
 
 
 def write_job(
-    folder: Path, protein: SimulatedProtein, plan: Sequence[Planned], seed: int, max_seq: int = 512
+    folder: Path,
+    protein: SimulatedProtein,
+    plan: Sequence[Planned],
+    seed: int,
+    max_seq: int = 512,
+    suffix: str = ".pdb",
 ) -> list[Path]:
     """Write one model for each item of the plan, and return their files in the plan's order."""
     random = np.random.default_rng(seed)
@@ -38,10 +46,18 @@ def write_job(
         model = f"rank_{rank:03d}_alphafold2_ptm_model_{network + 1}_seed_{seed_number:03d}"
         scores = {"plddt": plddt.tolist(), "ptm": round(plddt.mean() / 110, 2)}
         (folder / f"{protein.name}_scores_{model}.json").write_text(json.dumps(scores))
-        files.append(folder / f"{protein.name}_unrelaxed_{model}.pdb")
+        files.append(folder / f"{protein.name}_unrelaxed_{model}{suffix}")
         structure = protein.structure(protein.sample(planned.state, random), plddt)
-        files[-1].write_text(pdb_text(structure))
+        files[-1].write_bytes(_encoded(structure, suffix))
     return files
+
+
+def _encoded(structure: gemmi.Structure, suffix: str) -> bytes:
+    if is_mmcif(suffix):
+        text = f"# {SIMULATED_REMARK}{structure.make_mmcif_document().as_string()}#\n"
+    else:
+        text = pdb_text(structure)
+    return gzip.compress(text.encode(), 1, mtime=0) if suffix.endswith(".gz") else text.encode()
 
 
 def _plddt(protein: SimulatedProtein, planned: Planned, random: np.random.Generator) -> Floats:

@@ -5,10 +5,10 @@ from datetime import date
 from pathlib import Path
 
 from foldaudit.errors import UserError
+from foldaudit.lake.paths import STUDY_FILE
 from foldaudit.simulation.colabfold import Planned, write_job
 from foldaudit.simulation.entries import entry_text
 from foldaudit.simulation.proteins import SimulatedProtein, cryptic_pockets, fold_switchers
-from foldaudit.study.loading import STUDY_FILE
 from foldaudit.study.schema import OTHER
 
 _HEADER = """\

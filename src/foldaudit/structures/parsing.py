@@ -72,12 +72,12 @@ class StructureFile:
             raise BadFileError(f"too large: over the limit of {MAX_ATOMS:,} atoms in a model")
         # Walking atoms in Python costs ten times the parse, and most files repeat a topology.
         key = fingerprint(self._declarations, *(c[span].tobytes() for c in self._name_columns))
-        if key not in _selections:
+        if (selection := _selections.get(key)) is None:
             if len(_selections) >= _REMEMBERED_TOPOLOGIES:
                 _selections.clear()
             self.entry.assign_label_seq_id()
-            _selections[key] = select_atoms(self.entry, self.entry[index])
-        return _selections[key], span
+            selection = _selections[key] = select_atoms(self.entry, self.entry[index])
+        return selection, span
 
     def _structure(self, selection: Selection, span: slice) -> Structure:
         if not selection.topology.proteins:

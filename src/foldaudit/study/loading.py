@@ -8,12 +8,11 @@ from importlib import resources
 from pathlib import Path
 
 from foldaudit.errors import UserError, suggest
+from foldaudit.lake.paths import STUDY_FILE
 from foldaudit.structures.ids import split_chain_id
 from foldaudit.study.benchmarks import benchmark_targets
 from foldaudit.study.schema import Settings, Target, Weights
 from foldaudit.study.typed_files import read_typed_text, validated
-
-STUDY_FILE = "study.toml"
 
 
 @dataclass(frozen=True)

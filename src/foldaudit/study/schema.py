@@ -121,6 +121,7 @@ class Predictions(Section):
     method: Text | None = None
     target: Text | None = None
     weights: Text | None = None
+    ptm_table: Text | None = None
     params: dict[Text, Annotated[str, BeforeValidator(_as_parameter)]] = {}
 
     @model_validator(mode="after")
@@ -199,6 +200,7 @@ class Settings(Section):
     """A study file, as it is written."""
 
     lake: Text = "data_lake"
+    scheduler: Text | None = None
     simulated: bool = False
     tm_engine: Literal["numba", "tmtools"] = "numba"
     benchmarks: Annotated[

@@ -4,7 +4,7 @@ from importlib import resources
 from pathlib import Path
 
 from foldaudit.errors import UserError
-from foldaudit.study.loading import STUDY_FILE
+from foldaudit.lake.paths import STUDY_FILE
 
 
 def write_template(folder: Path) -> Path:

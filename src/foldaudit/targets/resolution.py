@@ -56,6 +56,12 @@ def _resolve(
             resolved.gauges, resolved.further = gauges, further_gauges(target, gauges)
         except UnresolvedError as error:
             resolved.problem = str(error)
+            # A model can still be scored against its template, which needs no region.
+            for state, reference in resolved.references.items():
+                whole = resolve_region(None, reference.chain, settings.rules)
+                resolved.further["template", state] = Gauge(
+                    "template", reference.chain, whole, "tmtools"
+                )
     return resolved
 
 

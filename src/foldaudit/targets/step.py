@@ -12,6 +12,7 @@ from foldaudit.lake.structures import StructureWriter
 from foldaudit.session import Session
 from foldaudit.structures.alignment import align
 from foldaudit.study.loading import Study
+from foldaudit.study.schema import Rules
 from foldaudit.targets.references import References
 from foldaudit.targets.regions import borrowed_numbering, describe_positions
 from foldaudit.targets.resolution import ResolvedTarget, resolve_targets
@@ -35,7 +36,11 @@ def update_targets(session: Session) -> None:
         writer.add(structure)
     written = writer.finish()
     parts, chains = StoredStructures(lake).admit(written) if written else ([], ())
-    states = [_state_row(each, state) for each in targets for state in each.target.states]
+    states = [
+        _state_row(each, state, study.settings.rules)
+        for each in targets
+        for state in each.target.states
+    ]
     lake.commit(
         written=parts,
         append={
@@ -76,7 +81,7 @@ def _in_own_sequence(resolved: ResolvedTarget) -> dict[str, Any]:
     return bounds | {"numbering": borrowed_numbering(sequence, gauge.reference)}
 
 
-def _state_row(resolved: ResolvedTarget, state: str) -> dict[str, Any]:
+def _state_row(resolved: ResolvedTarget, state: str, rules: Rules) -> dict[str, Any]:
     row: dict[str, Any] = resolved.target.states[state].model_dump() | {
         "target": resolved.name,
         "state": state,
@@ -86,6 +91,8 @@ def _state_row(resolved: ResolvedTarget, state: str) -> dict[str, Any]:
         chain = reference.chain
         row |= {"path": reference.path, "structure_id": chain.structure.id, "chain": chain.name}
         row |= {"sequence": chain.sequence, "chain_trace_id": chain.trace_id}
+        own = resolved.target.sequence or chain.sequence
+        row["is_homolog"] = align(own, chain.sequence).identity < rules.match_identity
         row |= reference.header | {"released": row["released"] or reference.header["released"]}
     if gauge := resolved.gauges.get(state):
         row["gauge_id"] = gauge.id

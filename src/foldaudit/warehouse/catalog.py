@@ -10,6 +10,7 @@ from foldaudit.lake import tables
 from foldaudit.lake.columns import COLUMNS
 from foldaudit.lake.tables import Table
 from foldaudit.statistics.correlations import population_correlations
+from foldaudit.statistics.profiles import plddt_profiles
 from foldaudit.study.benchmarks import published_pockets
 from foldaudit.study.schema import Rules
 from foldaudit.warehouse.connection import Connection, identifier, text_literal
@@ -40,7 +41,12 @@ CONSULTED = (
     tables.CLUSTERINGS,
 )
 # Filled once the views that they are made from exist.
-_COMPUTED = (tables.PUBLISHED_POCKETS, tables.CORRELATIONS, tables.MODEL_PAIRS)
+_COMPUTED = (
+    tables.PUBLISHED_POCKETS,
+    tables.CORRELATIONS,
+    tables.MODEL_PAIRS,
+    tables.PLDDT_PROFILES,
+)
 
 _PARAMS_AS_MAP = "replace (params::json::map(varchar, varchar) as params)"
 
@@ -73,6 +79,7 @@ def fill_catalog(
             f"{query.sql};comment on macro table {query.name} is {text_literal(query.doc)}"
         )
     insert_rows(connection, tables.PUBLISHED_POCKETS, published_pockets())
+    insert_rows(connection, tables.PLDDT_PROFILES, plddt_profiles(connection))
     insert_rows(connection, tables.CORRELATIONS, population_correlations(connection, rules))
 
 

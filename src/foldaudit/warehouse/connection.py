@@ -7,7 +7,8 @@ from typing import Any
 import duckdb
 
 from foldaudit.errors import UserError
-from foldaudit.lake.paths import WAREHOUSE_FILE
+from foldaudit.lake.format import refuse_newer_format
+from foldaudit.lake.paths import MANIFEST_FILE, STUDY_FILE, WAREHOUSE_FILE
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -18,17 +19,22 @@ _OFFLINE: dict[str, Any] = {
 }
 
 
-def find_warehouse(location: str | os.PathLike[str]) -> Path:
-    """Return the warehouse of a study file, a study's folder or a lake."""
+def find_lake(location: str | os.PathLike[str]) -> Path:
+    """Return the lake of a study file or a study's folder; or the folder, if it is a lake."""
     given = Path(location).expanduser()
-    if given.suffix == ".duckdb" and given.is_file():
+    is_lake = any((given / name).is_file() for name in (MANIFEST_FILE, WAREHOUSE_FILE))
+    if is_lake and not (given / STUDY_FILE).exists():
         return given
-    if (given / WAREHOUSE_FILE).is_file() and not (given / "study.toml").exists():
-        return given / WAREHOUSE_FILE
     # Imported here, since a lake alone needs none of it.
     from foldaudit.study.loading import load_study
 
-    file = load_study(given).lake / WAREHOUSE_FILE
+    return load_study(given).lake
+
+
+def find_warehouse(location: str | os.PathLike[str]) -> Path:
+    """Return the published warehouse of a study or a lake; or the file, if it is a warehouse."""
+    given = Path(location).expanduser()
+    file = given if given.suffix == ".duckdb" else find_lake(given) / WAREHOUSE_FILE
     if not file.is_file():
         raise UserError(f"{file}: nothing is published yet. Run `foldaudit run {location}` first")
     return file
@@ -37,9 +43,12 @@ def find_warehouse(location: str | os.PathLike[str]) -> Path:
 def open_warehouse(file: Path) -> Connection:
     """Open a warehouse read-only. The connection keeps this version, whatever comes later."""
     try:
-        return attach(file, "read_only")
+        connection = attach(file, "read_only")
+        (about,) = records(connection, "from stored.publication")
     except duckdb.Error as error:
         raise UserError(f"{file} can't be opened: {error}. `foldaudit run` rebuilds it") from error
+    refuse_newer_format(file, about["format_version"])
+    return connection
 
 
 def attach(file: Path, options: str) -> Connection:

@@ -39,6 +39,15 @@ def user_query(connection: Connection, query: str) -> duckdb.DuckDBPyRelation:
     return relation
 
 
+def register_selection(connection: Connection, query: str) -> None:
+    """Make the table `selection` of a query's `model_id`, and its `target` if it has one."""
+    relation = user_query(connection, query)
+    columns = [name for name in relation.columns if name.lower() in ("model_id", "target")]
+    if "model_id" not in map(str.lower, columns):
+        raise UserError("the query must return a column `model_id`, as `from model_states` does")
+    connection.register("selection", relation.select(*columns).to_arrow_table())
+
+
 @contextmanager
 def explained_errors() -> Iterator[None]:
     """Turn DuckDB's complaint about a user's query into a message."""

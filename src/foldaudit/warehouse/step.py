@@ -8,12 +8,14 @@ from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
 
+import duckdb
 import pyarrow as pa
 
 from foldaudit.clusters.step import clusters_inputs
 from foldaudit.errors import RunError, UserError
 from foldaudit.fingerprints import fingerprint, package_version
 from foldaudit.lake import tables, writing
+from foldaudit.lake.format import FORMAT_VERSION
 from foldaudit.lake.parts import file_checksum
 from foldaudit.lake.paths import WAREHOUSE_FILE
 from foldaudit.lake.store import Lake
@@ -95,14 +97,25 @@ def update_warehouse(session: Session) -> Publication:
         log.info("Building and checking the warehouse")
         run = _run_record(study)
         previous = file if is_intact else None
-        writing.write_file(file, lambda partial: _build(session, partial, run, previous))
+        try:
+            writing.write_file(file, lambda partial: _build(session, partial, run, previous))
+        except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+            raise RunError(f"the warehouse could not be written: {error}") from error
         lake.commit(append={tables.RUNS: run}, inputs={"warehouse": inputs})
         lake.amend(warehouse_checksums=lake.manifest.warehouse_checksums[-1:])
-        compact(lake, metric_version(), live_panels(lake, target_sequences(lake))["panel_id"])
-    reclaim(lake)
+        tidy(lake)
+    else:
+        reclaim(lake)
     with closing(open_warehouse(file)) as connection:
         checks = [CheckResult(**row) for row in records(connection, "from stored.checks")]
     return Publication(file, is_new, checks)
+
+
+def tidy(lake: Lake, is_thorough: bool = False) -> None:
+    """Compact, then reclaim. Unless thorough, a few dead structures are cheaper left in place."""
+    panels = live_panels(lake, target_sequences(lake))["panel_id"]
+    compact(lake, metric_version(), panels, is_thorough)
+    reclaim(lake)
 
 
 def _require_upstream(study: Study, lake: Lake) -> None:
@@ -117,6 +130,7 @@ def _build(session: Session, file: Path, run: pa.Table, previous: Path | None) -
     sources = {table: lake.dataset(table) for table in (*COPIED, *CONSULTED)}
     sources[tables.RUNS] = pa.concat_tables([sources[tables.RUNS].to_table(), run])
     with closing(attach(file, _STORAGE)) as connection:
+        connection.execute("begin")
         fill_catalog(connection, sources, session.study.settings.rules)
         insert_rows(connection, tables.MODEL_PAIRS, measure_model_pairs(connection, lake))
         add_user_tables(connection, session.study)
@@ -126,11 +140,12 @@ def _build(session: Session, file: Path, run: pa.Table, previous: Path | None) -
         checks = pa.Table.from_pylist([asdict(result) for result in results])
         store_rows(connection, "checks", checks, "One row per check that this warehouse passed.")
         about = {
+            "format_version": FORMAT_VERSION,
             "is_simulated": session.study.settings.simulated,
             "n_models_left": _count_departed(connection, previous) if previous else 0,
         }
         store_rows(connection, "publication", pa.Table.from_pylist([about]), "One row.")
-        connection.execute("checkpoint")
+        connection.execute("commit; checkpoint")
     # Whichever of the two files is in place after a crash, `verify` knows it.
     known = [file_checksum(previous)] if previous else []
     lake.amend(warehouse_checksums=[*known, file_checksum(file)])

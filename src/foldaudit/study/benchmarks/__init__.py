@@ -4,7 +4,7 @@ import tomllib
 from importlib import resources
 from typing import Any
 
-BENCHMARKS = ("fold-switch-92", "cryptic-pocket-16")
+BENCHMARKS = ("fold-switch-92", "fold-switch-new", "cryptic-pocket-16")
 
 
 def benchmark_targets(name: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from foldaudit.limits import MEBIBYTE
-from foldaudit.workers import Result, Task, Workers
+from foldaudit.workers.dispatch import Result, Task, Workers
 
 Item = TypeVar("Item")
 

@@ -1,14 +1,9 @@
-"""Running batches on all cores."""
+"""Running batches on many workers."""
 
-import multiprocessing
-import os
-import signal
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
-from concurrent.futures.process import ProcessPoolExecutor
 from itertools import islice
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from foldaudit.errors import RunError
 
@@ -17,25 +12,26 @@ Result = TypeVar("Result")
 
 _TASKS_IN_FLIGHT_PER_WORKER = 3
 _BATCHES_PER_WORKER = 4
-_PRELOADED = [
-    "foldaudit.predictions.reading",
-    "foldaudit.pdb.batches",
-    "foldaudit.clusters.batches",
-    "foldaudit.scoring.batches",
-]
 
 
-def usable_cores() -> int:
-    """Count the cores that this process may use: under SLURM, the job's and not the node's."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+class Backend(Protocol):
+    """Where the workers are. Its futures raise BrokenExecutor for a task whose worker died."""
+
+    def start(self) -> Executor: ...
+
+    def count_workers(self) -> int: ...
 
 
 class Workers:
-    """A pool of processes, started when first needed and kept for the run."""
+    """Processes here or on a cluster, started when first needed and kept for the run."""
 
-    def __init__(self, count: int | None = None) -> None:
-        self.count = count or usable_cores()
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
         self._executor: Executor | None = None
+
+    @property
+    def count(self) -> int:
+        return self._backend.count_workers()
 
     def batch_size(self, total: float, least: float, most: float) -> float:
         """Return a size of batch that keeps every worker busy to the end."""
@@ -55,7 +51,9 @@ class Workers:
         waiting = iter(tasks)
         running: dict[Future[Result], Task] = {}
         while True:
-            for task in islice(waiting, self.count * _TASKS_IN_FLIGHT_PER_WORKER - len(running)):
+            for task in islice(
+                waiting, max(self.count * _TASKS_IN_FLIGHT_PER_WORKER - len(running), 0)
+            ):
                 running[self._submit(function, task)] = task
             if not running:
                 return
@@ -93,7 +91,7 @@ class Workers:
         return on_crash(task)
 
     def _submit(self, function: Callable[[Task], Result], task: Task) -> Future[Result]:
-        self._executor = self._executor or self._start()
+        self._executor = self._executor or self._backend.start()
         try:
             return self._executor.submit(function, task)
         except BrokenExecutor as error:
@@ -101,28 +99,6 @@ class Workers:
             failed.set_exception(error)
             return failed
 
-    def _start(self) -> Executor:
-        # Each worker has one core, so threads within it would only contend.
-        for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
-            os.environ.setdefault(variable, "1")
-        # Plain fork is unsafe once DuckDB or Polars has threads.
-        method = "forkserver" if os.name == "posix" else "spawn"
-        context = multiprocessing.get_context(method)
-        context.set_forkserver_preload(_PRELOADED)
-        return ProcessPoolExecutor(self.count, context, initializer=_follow_parent)
-
 
 def _has_crashed(future: Future[Result]) -> bool:
     return isinstance(future.exception(), BrokenExecutor)
-
-
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and don't outlive it if it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def exit_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=exit_with_parent, daemon=True).start()

@@ -1,0 +1,172 @@
+"""The report's figures: for each a query, a chart, and the words around them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import resources
+
+import polars as pl
+
+from foldaudit.errors import UserError, suggest
+from foldaudit.warehouse.connection import Connection, text_literal
+from foldaudit_dashboards import overview_charts as overview
+from foldaudit_dashboards import target_charts as target
+from foldaudit_dashboards.state_map import state_map
+from foldaudit_dashboards.style import CONFIG, Chart, Palette, Variants, state_palette
+
+_SCORED = "scored models"
+_DATED = "a [pdb] source with release dates, and `weights` with a cut-off or a list"
+
+
+@dataclass(frozen=True)
+class Figure:
+    draw: Callable[[pl.DataFrame, Palette], Variants]
+    title: str
+    caption: str
+    needs: str  # the input that would fill it
+
+    @property
+    def name(self) -> str:
+        return self.draw.__name__
+
+    def sql(self, target: str | None = None) -> str:
+        """Return the query, for one target if that is given."""
+        text = resources.files(__package__).joinpath(f"queries/{self.name}.sql").read_text("utf-8")
+        return (
+            text if target is None else f"from (\n{text})\nwhere target = {text_literal(target)}\n"
+        )
+
+    def rows(self, connection: Connection, target: str | None = None) -> pl.DataFrame:
+        return pl.DataFrame(connection.sql(self.sql(target)).to_arrow_table())
+
+
+OVERVIEW = (
+    Figure(
+        overview.success,
+        "Success by method",
+        "A method succeeds on a target if each state has a model. Whiskers are 95% Wilson "
+        "intervals.",
+        _SCORED,
+    ),
+    Figure(
+        overview.states_found,
+        "States found",
+        "A square for each state: solid if a model is in it, faint if none is. Click one to open "
+        "its target.",
+        _SCORED,
+    ),
+    Figure(
+        overview.confidence,
+        "What picking by confidence returns",
+        "Tiers ask that a growing share of residues be confident; the top models are taken within "
+        "each target.",
+        _SCORED,
+    ),
+    Figure(
+        overview.false_positives,
+        "False positives",
+        "A point for each target, and a line at their mean. Click a point to open its target.",
+        "confident models, with pLDDT in their files",
+    ),
+    Figure(
+        overview.budget,
+        "Success against budget",
+        "The exact chance that so many of the stored models hold every state, averaged over "
+        "targets. "
+        "A line ends where a target runs out of models.",
+        _SCORED,
+    ),
+    Figure(
+        overview.mirroring,
+        "Do the models mirror the PDB?",
+        "A point for each target; on the dashed line the shares are equal. ρ is Spearman's, and p "
+        "is "
+        "one-sided. Mirroring is no proof of memorization: both may follow real energetics.",
+        "a [pdb] source; and for the training set, `weights` with a cut-off or a list",
+    ),
+    Figure(
+        overview.recall,
+        "Recall by training exposure",
+        "Lines are 95% Wilson intervals. States whose exposure is unknown are left out.",
+        _DATED,
+    ),
+    Figure(
+        overview.ground_states,
+        "Ground against excited state",
+        "AF2Rank's composite score for each target. Above the dashed line, the ground state wins.",
+        "a `ground_state`, and models with pTM and the parameter `template`",
+    ),
+    Figure(
+        overview.flexibility,
+        "Are the regions flexible?",
+        "CA B-factors as z-scores within each reference chain. Above zero, the region moves more.",
+        "references with B-factors",
+    ),
+)
+
+PER_TARGET = (
+    Figure(
+        state_map,
+        "Distance to each state",
+        "Dashed lines are the rule's borders. For each method, and for the PDB, at most 120 "
+        "chains of "
+        "each state are drawn, so density is no guide to shares. The five largest clusters' "
+        "centres are marked.",
+        "a resolved target",
+    ),
+    Figure(
+        target.parameters,
+        "States by run parameter",
+        "For up to six parameters that have from 2 to 30 values.",
+        "models that differ in a parameter, from ColabFold's config.json or a placeholder in "
+        "`path`",
+    ),
+    Figure(
+        target.job_scores,
+        "Scores by MSA cluster and model",
+        "A row for each MSA cluster, or else job and depth. At most 40 rows: those nearest to "
+        "each state.",
+        "models from several jobs, or with the parameter `cluster`",
+    ),
+    Figure(
+        target.plddt_profile,
+        "Confidence along the sequence",
+        "Means over a sample of up to 50 models in each state. The region is shaded.",
+        "scored models with pLDDT",
+    ),
+    Figure(
+        target.pocket_volumes,
+        "Pocket volumes",
+        "At most 60 chains of each state in each row.",
+        "a `ligand` that one of the states holds",
+    ),
+    Figure(
+        target.pdb_growth,
+        "The PDB over time",
+        "Dashed lines are the cut-offs of the weights that this target's models used.",
+        "a [pdb] source with release dates",
+    ),
+    Figure(target.recycles, "States by recycle", "", "ColabFold's --save-recycles snapshots"),
+    Figure(
+        target.distances,
+        "Named distances",
+        "At most 60 chains of each state in each row.",
+        "`distances` in the target's section",
+    ),
+)
+
+
+def draw_figure(
+    connection: Connection, name: str, target: str | None, variant: str | None
+) -> Chart:
+    figures = {figure.name: figure for figure in (*OVERVIEW, *PER_TARGET)}
+    if name not in figures:
+        raise UserError(f"there is no figure '{name}'. {suggest(name, figures)}")
+    figure = figures[name]
+    if (target is None) == (figure in PER_TARGET):
+        raise UserError(f"'{name}' {'needs a' if target is None else 'takes no'} target")
+    rows = figure.rows(connection, target)
+    if not (variants := figure.draw(rows, state_palette(connection)) if len(rows) else {}):
+        raise UserError(f"there is nothing to draw. '{name}' needs {figure.needs}")
+    if variant is not None and variant not in variants:
+        raise UserError(f"'{name}' has no variant '{variant}'. {suggest(variant, variants)}")
+    return variants[variant or next(iter(variants))].properties(width=480).configure(**CONFIG)

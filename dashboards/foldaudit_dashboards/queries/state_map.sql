@@ -1,0 +1,115 @@
+-- The axes are the target's first two states.
+with axes as (
+    select
+        target,
+        kind,
+        min(state) filter (where state_number = 1) as state_x,
+        min(state) filter (where state_number = 2) as state_y
+    from target_states
+    inner join target_status using (target)
+    group by target, kind
+),
+
+used_weights as (
+    select target, first(weights order by n desc, weights asc) as weights
+    from (
+        select target, weights, count(*) as n
+        from stored.models inner join stored.model_chains using (model_id, method)
+        where weights is not null
+        group by target, weights
+    ) as counted
+    group by target
+),
+
+-- Each state is sampled by itself, so a rare one is drawn whole.
+sampled_models as (
+    select target, method, state, unnest(
+        min_by({ 'name': path, 'id': structure_id, 'chain': chain, 'plddt': mean_plddt }, model_id, 120),
+        recursive := true
+    )
+    from model_states
+    where state is not null
+    group by target, method, state
+),
+
+chains as (
+    select
+        target, 'Model' as source, name, method, state, id, chain, plddt,
+        null as is_bound, null as pdb_id
+    from sampled_models
+    union all
+    select
+        target, 'Cluster centre', path, method, state, structure_id, chain, mean_plddt, null, null
+    from model_states
+    inner join stored.model_clusters using (model_id, method, target, chain)
+    where is_centre and cluster <= 5 and state is not null
+    union all
+    select
+        target, 'PDB chain', pdb_id || '_' || chain, null, state, structure_id, chain, null,
+        is_bound, pdb_id
+    from pdb_states
+    where state is not null and not is_obsolete
+    qualify row_number() over (partition by target, state order by structure_id, chain) <= 120
+    union all
+    select target, 'Reference', structure, null, state, structure_id, chain, null, null, null
+    from stored.reference_states
+),
+
+scores as (
+    select
+        target,
+        structure_id as id,
+        chain,
+        reference_state,
+        round(coalesce(rmsd_segment, tm_region), 3) as score
+    from stored.chain_scores
+),
+
+trained as (
+    select target, pdb_id, chain, is_in_training
+    from training_membership
+    inner join used_weights using (target, weights)
+    where not is_reference
+),
+
+spacings as (
+    select target, sqrt(2) * min(rmsd_segment) as spacing from pair_separation
+    group by target
+)
+
+select
+    chains.target,
+    source,
+    name,
+    method,
+    state,
+    to_x.score as x,
+    to_y.score as y,
+    round(plddt, 1) as plddt,
+    case when is_bound then 'bound' when not is_bound then 'unbound' end as binding,
+    case when is_in_training then 'yes' when not is_in_training then 'no' end as training,
+    kind,
+    state_x,
+    state_y,
+    weights,
+    spacing,
+    threshold
+from chains
+inner join axes using (target)
+inner join state_rules on default_for = case when kind = 'fold' then 'fold' else 'pocket' end
+inner join scores as to_x
+    on chains.target = to_x.target and chains.id = to_x.id and chains.chain = to_x.chain
+        and state_x = to_x.reference_state
+inner join scores as to_y
+    on chains.target = to_y.target and chains.id = to_y.id and chains.chain = to_y.chain
+        and state_y = to_y.reference_state
+left join trained
+    on chains.target = trained.target and chains.pdb_id = trained.pdb_id
+        and chains.chain = trained.chain
+left join used_weights on chains.target = used_weights.target
+left join spacings on chains.target = spacings.target
+order by
+    chains.target,
+    list_position(['Model', 'PDB chain', 'Cluster centre', 'Reference'], source),
+    chains.id,
+    method

@@ -1,0 +1,78 @@
+-- One row per target: its line in the table, and the words at the top of its page.
+with states as (
+    select
+        target,
+        list(state order by state_number) as states,
+        string_agg(
+            state || ' (' || structure || coalesce(', residues ' || located_region, '') || ')',
+            ' and ' order by state_number
+        ) as described
+    from target_states
+    group by target
+),
+
+counts as (
+    select
+        target,
+        method,
+        string_agg(format('{:t,g} {}', round(n_models, 1), state), ', ' order by state = 'other', state)
+            as by_state
+    from state_counts
+    group by target, method
+),
+
+methods as (
+    select
+        target,
+        sum(n_models)::bigint as n_models,
+        count(is_success) as n_methods,
+        count(*) filter (where is_success) as n_successes,
+        sum(n_unscored) as n_unscored,
+        list_distinct(flatten(list(states_found))) as found,
+        list(
+            method || ': ' || coalesce(by_state, 'no scored model') || '.'
+            || coalesce(' Memorization: ' || verdict || '.', '')
+            order by method
+        ) as by_method
+    from target_success
+    left join counts using (target, method)
+    left join (
+        select * from target_verdicts
+        where verdict != 'cannot tell'
+    ) as verdicts using (target, method)
+    group by target
+),
+
+errors as (
+    select target, sum(n_false) / nullif(sum(n_confident), 0) as false_positive_rate
+    from false_positive_rates
+    group by target
+)
+
+select
+    target,
+    kind,
+    states,
+    'States: ' || described || '.' as description,
+    coalesce(found, []) as found,
+    coalesce(n_models, 0) as n_models,
+    coalesce(n_methods, 0) as n_methods,
+    coalesce(n_successes, 0) as n_successes,
+    by_method,
+    false_positive_rate,
+    n_chains,
+    concat_ws(
+        ' ',
+        'Unresolved: ' || unresolved_reason || '.',
+        case when is_control then 'A single-fold control.' end,
+        case when is_indistinct then 'The rule can''t tell its references apart.' end,
+        case when is_short_region then 'A short region, which TM-scores judge harshly.' end,
+        case when methods.n_unscored > 0 then 'Unscored chains: ' || methods.n_unscored || '.' end
+    ) as notes
+from target_status
+inner join states using (target)
+inner join target_difficulty using (target)
+left join methods using (target)
+left join errors using (target)
+left join ensemble_status using (target)
+order by target

@@ -1,0 +1,122 @@
+"""A target's main chart: the distance to one state against the distance to another."""
+
+import altair as alt
+import numpy as np
+import polars as pl
+
+from foldaudit_dashboards import style
+from foldaudit_dashboards.style import GREY, INK, PALE, Palette, Variants
+
+_SHAPES = {
+    "Model": "circle",
+    "PDB chain": "triangle-up",
+    "Cluster centre": "cross",
+    "Reference": "diamond",
+}
+_SIZES = {"Model": 34, "PDB chain": 64, "Cluster centre": 130, "Reference": 190}
+_YES, _NO = "#882255", "#ddcc77"
+
+
+def state_map(rows: pl.DataFrame, palette: Palette) -> Variants:
+    first = rows.row(0, named=True)
+    is_fold = first["kind"] == "fold"
+    borders = (
+        _fold_borders(first["threshold"]) if is_fold else _pocket_borders(rows, first["threshold"])
+    )
+    extent = (
+        1
+        if is_fold
+        else float(
+            np.ceil(
+                max(
+                    rows["x"].to_numpy().max(),
+                    rows["y"].to_numpy().max(),
+                    borders["x"].to_numpy().max(),
+                    borders["y"].to_numpy().max(),
+                )
+            )
+        )
+    )
+    scale = alt.Scale(domain=[0, extent], nice=False)
+    title = "TM-score of the region to {}" if is_fold else "Segment RMSD to {} (Å)"
+    x = alt.X("x:Q", title=title.format(first["state_x"]), scale=scale)
+    y = alt.Y("y:Q", title=title.format(first["state_y"]), scale=scale)
+    outline = alt.Chart(borders).mark_line(color=INK, strokeWidth=1, strokeDash=[4, 3], clip=True)
+    outline = outline.encode(x, y, detail="line:N", order="step:Q")
+
+    shown = rows.select(
+        "source", "name", "method", "state", "x", "y", "plddt", "binding", "training"
+    )
+    sources = [source for source in _SHAPES if source in set(rows["source"])]
+    points = (
+        alt.Chart(shown)
+        .mark_point(filled=True, stroke=INK, opacity=0.8)
+        .encode(
+            x,
+            y,
+            shape=alt.Shape("source:N", title=None, scale=_by_source(_SHAPES, sources)).legend(
+                columns=2, symbolFillColor=GREY
+            ),
+            size=alt.Size("source:N", scale=_by_source(_SIZES, sources), legend=None),
+            strokeWidth=alt.when(alt.datum.source == "Model")
+            .then(alt.value(0))
+            .otherwise(alt.value(0.8)),
+            tooltip=style.tooltips(shown, "source", "name", "method", "state", "x", "y", "plddt"),
+        )
+    )
+    ramp = alt.Scale(scheme="viridis", domain=[40, 100], clamp=True)
+    colourings = {
+        "State": ("state", style.by_state(rows, palette)),
+        "pLDDT": (
+            "plddt",
+            alt.Color("plddt:Q", title="Mean pLDDT", scale=ramp).legend(gradientLength=120),
+        ),
+        "Ligand": (
+            "binding",
+            style.colour("binding", "PDB chain", {"bound": _YES, "unbound": _NO}),
+        ),
+        "Cut-off": (
+            "training",
+            style.colour(
+                "training", f"In the training set of {first['weights']}", {"yes": _YES, "no": _NO}
+            ),
+        ),
+    }
+    variants: Variants = {}
+    for label, (field, colouring) in colourings.items():
+        if rows[field].is_not_null().any():
+            blank = points.transform_filter(~alt.expr.isValid(alt.datum[field])).encode(
+                color=alt.value(PALE)
+            )
+            coloured = points.transform_filter(alt.expr.isValid(alt.datum[field])).encode(colouring)
+            variants[label] = alt.layer(blank, coloured, outline, height=380)
+    return variants
+
+
+def _by_source(values: dict[str, str] | dict[str, int], sources: list[str]) -> alt.Scale:
+    return alt.Scale(domain=sources, range=[values[source] for source in sources])
+
+
+def _fold_borders(threshold: float) -> pl.DataFrame:
+    corner = (threshold, threshold)
+    return _lines([[(0, threshold), corner, (threshold, 0)], [corner, (1, 1)]])
+
+
+def _pocket_borders(rows: pl.DataFrame, radius_share: float) -> pl.DataFrame:
+    """With two states these circles are the rule's borders; with more, their outer bounds."""
+    references = rows.filter(source="Reference")
+    centres = references.filter(pl.col("state").is_in([rows["state_x"][0], rows["state_y"][0]]))
+    points = centres["x", "y"].to_numpy()
+    radius = radius_share * rows["spacing"][0]
+    angles = np.linspace(0, 2 * np.pi, 73)
+    circle = radius * np.column_stack([np.cos(angles), np.sin(angles)])
+    return _lines([(point + circle).round(3).tolist() for point in points])
+
+
+def _lines(lines: list[list[tuple[float, float]]]) -> pl.DataFrame:
+    points = [
+        (float(x), float(y), line, step)
+        for line, own in enumerate(lines)
+        for step, (x, y) in enumerate(own)
+    ]
+    return pl.DataFrame(points, ["x", "y", "line", "step"], orient="row")

@@ -1,0 +1,143 @@
+"""What all charts share: colours, sizes and axes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+import altair as alt
+import polars as pl
+
+from foldaudit.warehouse.connection import Connection
+
+Chart: TypeAlias = alt.Chart | alt.LayerChart | alt.FacetChart
+Variants: TypeAlias = dict[str, Chart]  # by the label of the button that shows each
+Palette: TypeAlias = dict[str, str]
+
+INK, GREY, PALE = "#1f2933", "#9aa5b1", "#e4e7eb"
+# Okabe and Ito's colours, then Tol's muted ones: both are safe for colour-blind readers.
+STATE_COLOURS = (
+    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9", "#e69f00"),
+    *("#332288", "#999933", "#882255", "#44aa99", "#ddcc77", "#000000"),
+)
+_METHOD_COLOURS = (
+    "#332288",
+    "#aa4499",
+    "#117733",
+    "#999933",
+    "#882255",
+    "#44aa99",
+    "#88ccee",
+    "#cc6677",
+)
+_ROW_HEIGHT = 24
+
+CONFIG: dict[str, Any] = {
+    "font": "Helvetica, Arial, sans-serif",
+    "view": {"stroke": None},
+    "axis": {
+        "labelFontSize": 11,
+        "titleFontSize": 12,
+        "titleFontWeight": "normal",
+        "gridColor": PALE,
+        "labelLimit": 150,
+    },
+    "legend": {
+        "orient": "top",
+        "labelFontSize": 11,
+        "titleFontSize": 11,
+        "columns": 3,
+        "labelLimit": 260,
+    },
+}
+
+
+def state_palette(connection: Connection) -> Palette:
+    """Give each state's name one colour. Names share one only if no target has both."""
+    rows = connection.sql("select target, state from target_states order by target, state_number")
+    by_target = defaultdict(list)
+    for target, state in rows.fetchall():
+        by_target[target].append(state)
+    palette: Palette = {}
+    for state in dict.fromkeys(name for names in by_target.values() for name in names):
+        beside = {
+            palette.get(name) for names in by_target.values() if state in names for name in names
+        }
+        uses = Counter(palette.values())
+        palette[state] = min(STATE_COLOURS, key=lambda colour: (colour in beside, uses[colour]))
+    return palette | {"other": GREY}
+
+
+def by_state(rows: pl.DataFrame, palette: Palette, field: str = "state") -> alt.Color:
+    present = set(rows[field])
+    return colour(
+        field, "State", {state: each for state, each in palette.items() if state in present}
+    )
+
+
+def by_method(methods: Iterable[str], field: str = "method") -> alt.Color:
+    names = sorted(set(methods))
+    return colour(
+        field, "Method", {n: _METHOD_COLOURS[i % len(_METHOD_COLOURS)] for i, n in enumerate(names)}
+    )
+
+
+def colour(field: str, title: str | None, colours: dict[str, str]) -> alt.Color:
+    scale = alt.Scale(domain=list(colours), range=list(colours.values()))
+    return alt.Color(f"{field}:N", title=title, scale=scale)
+
+
+def share(field: str, title: str) -> dict[str, Any]:
+    """Return the arguments of an axis from 0 to 100%, for alt.X or alt.Y."""
+    axis = alt.Axis(format="%", tickCount=5)
+    return {
+        "shorthand": f"{field}:Q",
+        "title": title,
+        "scale": alt.Scale(domain=[0, 1]),
+        "axis": axis,
+    }
+
+
+def row_axis(field: str, rows: pl.DataFrame) -> alt.Y:
+    """Return an axis of names, in the order of the rows."""
+    return alt.Y(f"{field}:N", title=None, sort=rows[field].unique(maintain_order=True).to_list())
+
+
+def tall_enough(rows: pl.DataFrame, field: str, each: int = _ROW_HEIGHT) -> int:
+    return each * max(rows[field].n_unique(), 2)
+
+
+def tooltips(rows: pl.DataFrame, *fields: str) -> list[alt.Tooltip]:
+    return [
+        alt.Tooltip(f"{field}:Q", format=",.3~f")
+        if rows[field].dtype.is_numeric()
+        else alt.Tooltip(f"{field}:N")
+        for field in fields
+    ]
+
+
+def stacked_shares(
+    rows: pl.DataFrame, palette: Palette, label: str, field: str, title: str
+) -> Chart:
+    """Draw a bar for each label, divided among the states."""
+    places = {state: index for index, state in enumerate(palette)}
+    placed = rows.with_columns(place=pl.col("state").replace_strict(places, default=len(places)))
+    return (
+        alt.Chart(placed, height=tall_enough(rows, label))
+        .mark_bar(stroke="white", strokeWidth=0.5, clip=True)
+        .encode(
+            alt.X(**share(field, title)),
+            row_axis(label, rows),
+            by_state(rows, palette),
+            order="place:Q",
+            tooltip=tooltips(rows, label, "state", field, "n_models"),
+        )
+    )
+
+
+def diagonal(low: float, high: float, x: str, y: str) -> alt.Chart:
+    ends = pl.DataFrame({x: [low, high], y: [low, high]})
+    return (
+        alt.Chart(ends)
+        .mark_line(color=GREY, strokeDash=[4, 4], strokeWidth=1)
+        .encode(x=f"{x}:Q", y=f"{y}:Q")
+    )

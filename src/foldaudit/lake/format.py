@@ -1,0 +1,15 @@
+"""The version of the lake's format. A change to it needs a migration and a frozen lake."""
+
+from pathlib import Path
+
+from foldaudit.errors import UserError
+
+FORMAT_VERSION = 1
+
+
+def refuse_newer_format(where: Path, version: int) -> None:
+    if version > FORMAT_VERSION:
+        raise UserError(
+            f"{where} has format {version}, from a newer foldaudit; this one reads up to format "
+            f"{FORMAT_VERSION}. Upgrade foldaudit"
+        )

@@ -1,0 +1,1 @@
+"""Running batches on all cores, or on a cluster."""

@@ -1,0 +1,43 @@
+"""A pool of processes on this machine."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from concurrent.futures import Executor, ProcessPoolExecutor
+
+_PRELOADED = ["predictions.reading", "pdb.batches", "clusters.batches", "scoring.batches"]
+
+
+def usable_cores() -> int:
+    """Count the cores that this process may use: under SLURM, the job's and not the node's."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class LocalPool:
+    def __init__(self, count: int | None = None) -> None:
+        self._count = count or usable_cores()
+
+    def count_workers(self) -> int:
+        return self._count
+
+    def start(self) -> Executor:
+        # Each worker has one core, so threads within it would only contend.
+        for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
+            os.environ.setdefault(variable, "1")
+        # Plain fork is unsafe once DuckDB or Polars has threads.
+        context = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
+        context.set_forkserver_preload([f"foldaudit.{module}" for module in _PRELOADED])
+        return ProcessPoolExecutor(self._count, context, initializer=_follow_parent)
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and don't outlive it if it is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def exit_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=exit_with_parent, daemon=True).start()

@@ -1,0 +1,85 @@
+"""`foldaudit export`, `remove`, `restore` and `verify`."""
+
+from contextlib import closing
+from pathlib import Path
+
+import typer
+
+from foldaudit.errors import RunError, UserError
+from foldaudit.export import export_models
+from foldaudit.lake.paths import MANIFEST_FILE
+from foldaudit.lake.store import Lake
+from foldaudit.lake.verification import verify_lake
+from foldaudit.predictions.removal import remove_models, restore_models
+from foldaudit.progress import log
+from foldaudit.session import open_session
+from foldaudit.study.loading import load_study
+from foldaudit.warehouse.connection import find_lake, find_warehouse, open_warehouse
+from foldaudit.warehouse.querying import explained_errors, register_selection
+from foldaudit.warehouse.step import tidy
+from foldaudit.wording import counted, listed
+
+
+def export(
+    study: Path, query: str, out: Path, suffix: str, reference: str | None, is_superposed: bool
+) -> None:
+    file = find_warehouse(study)
+    count = 0
+    with closing(open_warehouse(file)) as connection, explained_errors():
+        lake = Lake(file.parent)
+        for path in export_models(connection, lake, query, out, suffix, reference, is_superposed):
+            print(path)
+            count += 1
+    if not count:
+        raise UserError("the query selects no model")
+    log.info("Wrote %s", counted(count, "file"))
+
+
+def remove(location: Path, query: str, is_confirmed: bool) -> None:
+    # Imported here, so that the other commands of this file don't load Dagster.
+    from dagster_project.launching import materialize_study
+
+    with open_session(load_study(location)) as session:
+        with closing(open_warehouse(find_warehouse(location))) as connection, explained_errors():
+            register_selection(connection, query)
+            selected = connection.sql("from stored.models semi join selection using (model_id)")
+            rows = selected.select("model_id", "method").fetchall()
+        ids = {model_id for model_id, _ in rows}
+        if not ids:
+            raise UserError("the query selects no model")
+        methods = listed(sorted({method for _, method in rows}))
+        log.info("This deletes %s from the lake, of: %s", counted(len(ids), "model"), methods)
+        if not is_confirmed and not _confirm():
+            raise UserError("nothing was removed. In a script, confirm with --yes")
+        remove_models(session.lake, ids)
+        materialize_study(session)
+        tidy(session.lake, is_thorough=True)
+    print(f"Removed {counted(len(ids), 'model')}. Their source files are untouched.")
+
+
+def restore(location: Path) -> None:
+    with open_session(load_study(location)) as session:
+        count = restore_models(session.lake)
+    print(f"Forgot {counted(count, 'removal')}. The next run reads those files, if they are there.")
+
+
+def verify(study: Path) -> None:
+    root = find_lake(study)
+    if not (root / MANIFEST_FILE).is_file() and not root.is_dir():
+        raise UserError(f"there is no lake at {root}")
+    count, faults = verify_lake(root)
+    for path, fault in faults.items():
+        print(f"{fault}: {root / path}")
+    if faults:
+        raise RunError(
+            f"{len(faults)} of {counted(count, 'file')} damaged. Restore them from a backup; "
+            "a run rebuilds the warehouse by itself"
+        )
+    print(f"All {counted(count, 'file')} match their checksums.")
+
+
+def _confirm() -> bool:
+    try:
+        return typer.confirm("Go on?", err=True)
+    except typer.Abort:
+        return False
