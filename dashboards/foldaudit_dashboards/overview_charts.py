@@ -9,15 +9,15 @@ from foldaudit_dashboards.style import GREY, INK, PALE, Palette, Variants, share
 _MEASURES = {"share_of_targets": "Targets with a hit", "share_of_models": "Models"}
 _RANKINGS = {"plddt": "pLDDT", "ptm": "pTM"}
 _BASES = {"training": "the training set", "pdb": "today's PDB"}
+_LONG_LABELS = alt.Legend(columns=1, labelLimit=330)
 _STANDINGS = ["majority", "tied", "minority", "unseen"]
 
 
 def success(rows: pl.DataFrame, _: Palette) -> Variants:
     y = style.row_axis("method", rows)
     kinds = {
-        "Only this method": "#1f2933",
-        "Another method too": "#7b8794",
-        "Some method alone": "#52606d",
+        "Unique to one method": "#1f2933",
+        "Shared by methods": "#7b8794",
         "Only the methods together": "#cbd2d9",
     }
     bars = (
@@ -27,7 +27,7 @@ def success(rows: pl.DataFrame, _: Palette) -> Variants:
             alt.X(**share("share", "Targets with every state found")),
             y,
             style.colour("kind", None, {k: v for k, v in kinds.items() if k in set(rows["kind"])}),
-            order=alt.Order("kind:N"),
+            order=alt.Order("kind:N", sort="descending"),
             tooltip=tooltips(
                 rows, "method", "kind", "n_successes", "n_targets", "ci_low", "ci_high"
             ),
@@ -52,7 +52,7 @@ def states_found(rows: pl.DataFrame, palette: Palette) -> Variants:
             style.by_state(rows, palette),
             xOffset=alt.XOffset("state_number:O", scale=alt.Scale(paddingOuter=1)),
             fillOpacity=alt.FillOpacity(
-                "is_found:N", scale=alt.Scale(domain=[False, True], range=[0.1, 1]), legend=None
+                "is_found:O", scale=alt.Scale(domain=[False, True], range=[0.1, 1]), legend=None
             ),
             tooltip=tooltips(rows, "target", "method", "state", "n_models"),
         )
@@ -134,8 +134,10 @@ def mirroring(rows: pl.DataFrame, _: Palette) -> Variants:
             .encode(
                 alt.X(**share(x, f"Share of the commonest state in {source}")),
                 alt.Y(**share(y, "Share of that state in the models")),
-                style.by_method(own["label"], "label").legend(columns=1, labelLimit=330),
-                shape=alt.Shape("label:N", title="Method"),
+                style.by_method(own["label"], "label").legend(_LONG_LABELS),
+                alt.Shape("label:N", title="Method", legend=_LONG_LABELS).scale(
+                    domain=sorted(set(own["label"]))
+                ),
                 tooltip=tooltips(own, "target", "method", "basis_majority", x, y),
             )
         )
@@ -176,7 +178,7 @@ def ground_states(rows: pl.DataFrame, _: Palette) -> Variants:
         .encode(
             alt.X(f"{x}:Q", title="Composite score, excited state as template"),
             alt.Y(f"{y}:Q", title="Composite score, ground state as template"),
-            style.by_method(rows["label"], "label").legend(columns=1, labelLimit=330),
+            style.by_method(rows["label"], "label").legend(_LONG_LABELS),
             tooltip=tooltips(rows, "target", "method", y, x),
         )
     )

@@ -3,8 +3,8 @@
 import base64
 import gzip
 import os
-from contextlib import closing
-from importlib import resources
+from contextlib import closing, suppress
+from importlib import metadata, resources
 from pathlib import Path
 from typing import Any
 
@@ -14,17 +14,17 @@ import msgspec
 import polars as pl
 import vl_convert
 
+from foldaudit.cache import cache_folder
 from foldaudit.lake.paths import REPORT_FILE
 from foldaudit.lake.store import Lake
-from foldaudit.lake.writing import write_output
+from foldaudit.lake.writing import write_file, write_output
 from foldaudit.warehouse.connection import Connection, find_warehouse, open_warehouse, records
 from foldaudit.warehouse.findings import findings, is_simulated
 from foldaudit_dashboards.figures import OVERVIEW, PER_TARGET, Figure
 from foldaudit_dashboards.molecules import molecules
-from foldaudit_dashboards.style import CONFIG, Chart, Palette, state_palette
+from foldaudit_dashboards.style import CONFIG, Palette, state_palette
 
 _FILES = resources.files(__package__)
-_EXPOSE_VEGA = "window.vegaEmbed = vegaEmbed;"
 
 
 def write_report(study: str | os.PathLike[str], out: Path | None = None) -> Path:
@@ -70,7 +70,7 @@ def render_report(connection: Connection, lake: Lake) -> str:
         pages=map(_packed, pages),
         style=_text("page/report.css"),
         scripts=[
-            vl_convert.javascript_bundle(_EXPOSE_VEGA),
+            _vega_script(),
             *map(_text, ("vendor/3Dmol-min.js", "page/report.js")),
         ],
         viewer_licence=_text("vendor/3Dmol-LICENSE.txt"),
@@ -81,37 +81,40 @@ def _text(path: str) -> str:
     return _FILES.joinpath(path).read_text("utf-8")
 
 
+def _vega_script() -> str:
+    """Return Vega, Vega-Lite and Vega-Embed as one script. Bundling them takes a second or two."""
+    file = cache_folder() / f"vega-{metadata.version('vl-convert-python')}.js"
+    if file.is_file():
+        return file.read_text("utf-8")
+    script = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
+    with suppress(OSError):
+        write_file(file, script.encode())
+    return script
+
+
 def _page(
     figures: list[tuple[Figure, pl.DataFrame | None]], palette: Palette, target: str | None
 ) -> dict[str, Any]:
-    datasets: dict[str, Any] = {}  # by a hash of their rows, so that variants share them
-    described = [
-        {
-            "name": figure.name,
-            "title": figure.title,
-            "caption": figure.caption,
-            "needs": figure.needs,
-        }
-        | {"sql": figure.sql(target)}
-        | {
-            "variants": [
-                {"label": label, "spec": _specification(chart, datasets)}
-                for label, chart in (
-                    figure.draw(rows, palette) if rows is not None and len(rows) else {}
-                ).items()
-            ]
-        }
-        for figure, rows in figures
-    ]
-    return {"figures": described, "datasets": datasets}
+    frames: dict[str, pl.DataFrame] = {}
 
+    def by_name(frame: pl.DataFrame) -> dict[str, str]:
+        """Keep data out of the charts, so that layers and variants share it."""
+        frames[name := f"data-{id(frame)}"] = frame
+        return {"name": name}
 
-def _specification(chart: Chart, datasets: dict[str, Any]) -> dict[str, Any]:
-    # The tests validate every kind of chart. Doing so for each target would take minutes.
-    with alt.data_transformers.disable_max_rows():
-        specification = chart.to_dict(validate=False)
-    datasets |= specification.pop("datasets", {})
-    return specification
+    alt.data_transformers.register("foldaudit", by_name)  # type: ignore[arg-type]
+    described = []
+    with alt.data_transformers.enable("foldaudit"):
+        for figure, rows in figures:
+            charts = figure.draw(rows, palette) if rows is not None and len(rows) else {}
+            # The tests validate every kind of chart. Doing so for each target would take minutes.
+            variants = [{"label": k, "spec": v.to_dict(validate=False)} for k, v in charts.items()]
+            words = {key: getattr(figure, key) for key in ("name", "title", "caption", "needs")}
+            described.append(words | {"sql": figure.sql(target), "variants": variants})
+    return {
+        "figures": described,
+        "datasets": {name: each.to_dicts() for name, each in frames.items()},
+    }
 
 
 def _packed(data: object) -> str:

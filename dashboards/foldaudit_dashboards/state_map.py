@@ -14,6 +14,7 @@ _SHAPES = {
     "Reference": "diamond",
 }
 _SIZES = {"Model": 34, "PDB chain": 64, "Cluster centre": 130, "Reference": 190}
+_OUTLINE = "datum.source == 'Model' ? 0 : 0.8"
 _YES, _NO = "#882255", "#ddcc77"
 
 
@@ -23,20 +24,8 @@ def state_map(rows: pl.DataFrame, palette: Palette) -> Variants:
     borders = (
         _fold_borders(first["threshold"]) if is_fold else _pocket_borders(rows, first["threshold"])
     )
-    extent = (
-        1
-        if is_fold
-        else float(
-            np.ceil(
-                max(
-                    rows["x"].to_numpy().max(),
-                    rows["y"].to_numpy().max(),
-                    borders["x"].to_numpy().max(),
-                    borders["y"].to_numpy().max(),
-                )
-            )
-        )
-    )
+    farthest = max(each["x", "y"].to_numpy().max() for each in (rows, borders))
+    extent = 1 if is_fold else float(np.ceil(farthest))
     scale = alt.Scale(domain=[0, extent], nice=False)
     title = "TM-score of the region to {}" if is_fold else "Segment RMSD to {} (Å)"
     x = alt.X("x:Q", title=title.format(first["state_x"]), scale=scale)
@@ -48,21 +37,18 @@ def state_map(rows: pl.DataFrame, palette: Palette) -> Variants:
         "source", "name", "method", "state", "x", "y", "plddt", "binding", "training"
     )
     sources = [source for source in _SHAPES if source in set(rows["source"])]
-    points = (
-        alt.Chart(shown)
-        .mark_point(filled=True, stroke=INK, opacity=0.8)
-        .encode(
-            x,
-            y,
-            shape=alt.Shape("source:N", title=None, scale=_by_source(_SHAPES, sources)).legend(
-                columns=2, symbolFillColor=GREY
-            ),
-            size=alt.Size("source:N", scale=_by_source(_SIZES, sources), legend=None),
-            strokeWidth=alt.when(alt.datum.source == "Model")
-            .then(alt.value(0))
-            .otherwise(alt.value(0.8)),
-            tooltip=style.tooltips(shown, "source", "name", "method", "state", "x", "y", "plddt"),
-        )
+    sizes = alt.Scale(domain=sources, range=[_SIZES[source] for source in sources])
+    shapes = alt.Scale(domain=sources, range=[_SHAPES[source] for source in sources])
+    legend = alt.Legend(columns=2, symbolFillColor=GREY, symbolStrokeWidth=0)
+    points = alt.Chart(shown).mark_point(
+        filled=True, opacity=0.85, stroke=INK, strokeWidth=alt.ExprRef(expr=_OUTLINE)
+    )
+    points = points.encode(
+        x,
+        y,
+        alt.Shape("source:O", title=None, scale=shapes, legend=legend),
+        alt.Size("source:O", title=None, scale=sizes, legend=legend),
+        tooltip=style.tooltips(shown, "source", "name", "method", "state", "x", "y", "plddt"),
     )
     ramp = alt.Scale(scheme="viridis", domain=[40, 100], clamp=True)
     colourings = {
@@ -85,16 +71,12 @@ def state_map(rows: pl.DataFrame, palette: Palette) -> Variants:
     variants: Variants = {}
     for label, (field, colouring) in colourings.items():
         if rows[field].is_not_null().any():
-            blank = points.transform_filter(~alt.expr.isValid(alt.datum[field])).encode(
-                color=alt.value(PALE)
-            )
-            coloured = points.transform_filter(alt.expr.isValid(alt.datum[field])).encode(colouring)
-            variants[label] = alt.layer(blank, coloured, outline, height=380)
+            layers = [points.transform_filter(f"isValid(datum.{field})").encode(colouring), outline]
+            if rows[field].has_nulls():
+                blank = points.transform_filter(f"!isValid(datum.{field})")
+                layers.insert(0, blank.encode(alt.ColorValue(PALE)))
+            variants[label] = alt.layer(*layers, height=400, usermeta={"isSquare": True})
     return variants
-
-
-def _by_source(values: dict[str, str] | dict[str, int], sources: list[str]) -> alt.Scale:
-    return alt.Scale(domain=sources, range=[values[source] for source in sources])
 
 
 def _fold_borders(threshold: float) -> pl.DataFrame:

@@ -46,6 +46,7 @@ CONFIG: dict[str, Any] = {
         "labelFontSize": 11,
         "titleFontSize": 11,
         "columns": 3,
+        "titleLimit": 330,
         "labelLimit": 260,
     },
 }
@@ -116,7 +117,12 @@ def tooltips(rows: pl.DataFrame, *fields: str) -> list[alt.Tooltip]:
 
 
 def stacked_shares(
-    rows: pl.DataFrame, palette: Palette, label: str, field: str, title: str
+    rows: pl.DataFrame,
+    palette: Palette,
+    label: str,
+    field: str,
+    title: str,
+    label_title: str | None = None,
 ) -> Chart:
     """Draw a bar for each label, divided among the states."""
     places = {state: index for index, state in enumerate(palette)}
@@ -126,7 +132,7 @@ def stacked_shares(
         .mark_bar(stroke="white", strokeWidth=0.5, clip=True)
         .encode(
             alt.X(**share(field, title)),
-            row_axis(label, rows),
+            row_axis(label, rows).title(label_title),
             by_state(rows, palette),
             order="place:Q",
             tooltip=tooltips(rows, label, "state", field, "n_models"),

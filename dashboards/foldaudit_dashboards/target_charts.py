@@ -10,7 +10,7 @@ from foldaudit_dashboards.style import INK, PALE, Palette, Variants, tooltips
 def parameters(rows: pl.DataFrame, palette: Palette) -> Variants:
     return {
         "MSA depth (max_seq)" if name == "max_seq" else str(name): style.stacked_shares(
-            own, palette, "setting", "share_of_models", "Models"
+            own, palette, "setting", "share_of_models", "Share of models", str(name)
         )
         for (name,), own in rows.group_by("parameter", maintain_order=True)
     }
@@ -31,7 +31,7 @@ def job_scores(rows: pl.DataFrame, palette: Palette) -> Variants:
             .mark_rect(stroke="white")
             .encode(
                 alt.X("network:O", title="Network, or sample").axis(labelAngle=0),
-                style.row_axis("job", own).axis(labelLimit=170),
+                style.row_axis("job", own).axis(labelLimit=190),
                 alt.Color("score:Q", title=title.format(state), scale=scale),
                 tooltip=tooltips(own, "job", "network", "score"),
             )
@@ -113,4 +113,6 @@ def pdb_growth(rows: pl.DataFrame, palette: Palette) -> Variants:
 
 
 def recycles(rows: pl.DataFrame, palette: Palette) -> Variants:
-    return {"": style.stacked_shares(rows, palette, "step", "share_of_models", "Snapshots")}
+    return {
+        "": style.stacked_shares(rows, palette, "step", "share_of_models", "Share of snapshots")
+    }

@@ -19,6 +19,10 @@
     return made;
   }
 
+  function withCode(text) {
+    return text.split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part));
+  }
+
   function button(label, onclick) {
     return element("button", { type: "button", onclick }, label);
   }
@@ -56,7 +60,7 @@
     holder.append(box);
     if (!figure.variants.length) {
       box.className = "empty";
-      box.append(element("figcaption", {}, `No data. This needs ${figure.needs}.`));
+      box.append(element("figcaption", {}, ...withCode(`No data. This needs ${figure.needs}.`)));
       return;
     }
     const chart = element("div", { className: "chart" });
@@ -68,6 +72,10 @@
       // The label goes into the chart, so that it stays on a saved one.
       const title = isSimulated && { text: "Simulated data", orient: "bottom", anchor: "end", fontSize: 10, color: "#7b8794" };
       const size = { width: "container", autosize: { type: "fit-x", contains: "padding" } };
+      if (variant.spec.usermeta?.isSquare) {
+        size.height = Math.min(holder.clientWidth, chart.clientWidth, 520) - 50;
+        chart.style.maxWidth = "520px";
+      }
       const spec = { ...variant.spec, ...size, ...(title ? { title } : {}), datasets, config: shared.config };
       embedded = await vegaEmbed(chart, spec, { actions: false, renderer: "svg" });
       embedded.view.addEventListener("click", (_, item) => openTarget(item?.datum?.target));

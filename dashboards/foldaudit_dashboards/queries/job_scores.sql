@@ -4,7 +4,8 @@ with cells as (
         method,
         coalesce(
             params['cluster'],
-            job || coalesce(', depth ' || params['max_seq'], ''),
+            nullif(concat_ws(', ', nullif(job, target), 'depth ' || params['max_seq']), ''),
+            job,
             split_part(parse_filename(path), '.', 1)
         ) as own_name,
         least(coalesce(network, sample, 1), 25) as network,

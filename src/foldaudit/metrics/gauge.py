@@ -6,11 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from foldaudit.arrays import Floats, Indices
+from foldaudit.arrays import Floats, Indices, Integers
 from foldaudit.fingerprints import fingerprint, logic_version
 from foldaudit.metrics.tm_scores import Engine
 from foldaudit.structures.alignment import Alignment, align
-from foldaudit.structures.model import BACKBONE, MISSING, STEPS_PER_B_FACTOR, Chain
+from foldaudit.structures.model import (
+    BACKBONE,
+    MISSING,
+    STEPS_PER_ANGSTROM,
+    STEPS_PER_B_FACTOR,
+    Chain,
+)
 from foldaudit.structures.regions import Placement, Region
 
 
@@ -81,7 +87,11 @@ class Comparison:
 
     def xyz(self, atoms: Indices) -> Floats:
         """Return these atoms' positions in every chain, shape (chains, atoms, 3)."""
-        return np.stack([chain.structure.xyz[atoms] for chain in self.chains])
+        return np.take(self._coordinates, atoms, axis=1) / STEPS_PER_ANGSTROM
+
+    @cached_property
+    def _coordinates(self) -> Integers:
+        return np.stack([chain.structure.coordinates for chain in self.chains])
 
     def paired_backbone(
         self, positions: Indices, names: tuple[str, ...] = BACKBONE

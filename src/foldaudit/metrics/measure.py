@@ -14,6 +14,8 @@ from foldaudit.metrics.segments import segment_rmsd
 from foldaudit.metrics.sites import site_measures
 from foldaudit.structures.model import Chain
 
+_AT_A_TIME = 128
+
 Measurement = dict[str, Any]
 Columns = dict[str, Floats]  # a value, or a row of values, for each chain
 
@@ -71,4 +73,9 @@ def _alike(chains: Iterable[Chain]) -> Iterable[list[Chain]]:
     groups: dict[object, list[Chain]] = defaultdict(list)
     for chain in chains:
         groups[chain.structure.topology.digest, chain.name, chain.breaks].append(chain)
-    return groups.values()
+    # A few at a time, so that their arrays stay in the processor's cache.
+    return (
+        alike[i : i + _AT_A_TIME]
+        for alike in groups.values()
+        for i in range(0, len(alike), _AT_A_TIME)
+    )

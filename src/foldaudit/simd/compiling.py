@@ -7,10 +7,10 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-import platformdirs
 from numba.extending import register_jitable
 from numpy.typing import DTypeLike, NDArray
 
+from foldaudit.cache import cache_folder
 from foldaudit.fingerprints import logic_version
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -18,6 +18,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Kernels allocate nothing, so they can do without numba's reference counts, which cost more than
 # the small functions that they would surround. NaN keeps its meaning: there is no fastmath.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_KERNEL_MODULES = ("simd", "metrics/tmalign", "metrics/quaternions.py")  # called from other files
 _CACHE_LINE_BYTES = 64
 
 
@@ -36,9 +37,9 @@ def entry_point(function: Function) -> Function:
     """Compile a kernel that Python calls, once: the result is kept in the user's cache folder."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     # numba notices a change only in the function's own file, so the folder is named for them all.
-    chosen = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("foldaudit")
+    chosen = os.environ.get("NUMBA_CACHE_DIR") or cache_folder()
     before = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(Path(chosen, f"kernels-{logic_version('simd', 'metrics')}"))
+    numba.config.CACHE_DIR = str(Path(chosen, f"kernels-{logic_version(*_KERNEL_MODULES)}"))
     try:
         compiled.enable_caching()
     except RuntimeError:  # no folder is writable, so each process compiles for itself

@@ -13,7 +13,10 @@ from foldaudit.structures.model import BACKBONE, Topology
 CUT_OFF = "cut off, or still being written"
 
 _WEB_PAGE = re.compile(rb"\s*<(?:!doctype|html|head|\?xml)", re.IGNORECASE)
-_NUMBER_FIELDS = re.compile(rb"^(?:ATOM  |HETATM).{24}(.{8})(.{8})(.{8})", re.MULTILINE)
+# The coordinates of an atom that has anything but the usual three numbers.
+_ODD_FIELDS = re.compile(
+    rb"\n(?:ATOM  |HETATM).{24}(?!(?:[ \d-]{3}\d\.\d{3}){3})(.{8})(.{8})(.{8})"
+)
 _ATOM_RECORDS = (b"ATOM  ", b"HETATM")
 _END_OF_COORDINATES = 54  # the column, in a PDB file
 
@@ -76,7 +79,7 @@ def refuse_unreadable_numbers(data: bytes, entry: gemmi.Structure) -> None:
     if entry.input_format != gemmi.CoorFormat.Pdb:
         return
     try:
-        np.array(_NUMBER_FIELDS.findall(data)).astype(float)
+        np.array(_ODD_FIELDS.findall(b"\n" + data)).astype(float)
     except ValueError as error:
         raise BadFileError("some coordinates are not numbers: the columns overflowed") from error
 

@@ -24,6 +24,10 @@ def is_mmcif(name: str) -> bool:
     return name.lower().removesuffix(".gz").endswith("cif")
 
 
+def _is_gzipped(name: str) -> bool:
+    return name.lower().endswith(".gz")
+
+
 def open_file(path: Path) -> IO[bytes]:
     try:
         return path.open("rb")
@@ -36,7 +40,7 @@ def read_file(path: Path) -> bytes:
     try:
         with open_file(path) as stream:
             refuse_oversize(os.fstat(stream.fileno()).st_size)
-            return read_unpacked(stream, path.name)
+            return read_unpacked(stream, path.name) if _is_gzipped(path.name) else stream.read()
     except OSError as error:
         raise UnreadableFileError(error) from error
 
@@ -45,7 +49,7 @@ def read_unpacked(stream: IO[bytes], name: str) -> bytes:
     """Read a whole file, gunzipped if its name says so, refusing one past the size limit."""
     chunks = []
     try:
-        source = gzip.GzipFile(fileobj=stream) if name.lower().endswith(".gz") else stream
+        source = gzip.GzipFile(fileobj=stream) if _is_gzipped(name) else stream
         while chunk := source.read(MEBIBYTE):
             chunks.append(chunk)
             refuse_oversize((len(chunks) - 1) * MEBIBYTE + len(chunk))

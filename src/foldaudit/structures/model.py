@@ -166,7 +166,7 @@ class Chain:
     @cached_property
     def breaks(self) -> tuple[int, ...]:
         """Positions before which residues are missing that the sequence doesn't mention."""
-        steps = np.diff(self.structure.xyz[self.ca_atoms], axis=0)
+        steps = np.diff(self.structure.coordinates[self.ca_atoms], axis=0) / STEPS_PER_ANGSTROM
         is_long = np.einsum("ij,ij->i", steps, steps) > _LONGEST_CA_STEP**2
         observed = self.is_observed
         return tuple((np.flatnonzero(is_long & observed[:-1] & observed[1:]) + 1).tolist())

@@ -180,4 +180,5 @@ def _parse_pdb(data: bytes) -> StructureFile:
     damage.refuse_unfinished_pdb(data)
     line_length = _LEGACY_LINE_LENGTH if _OLD_STYLE_HEADER.match(data) else 0
     # gemmi refuses a last line that ends with the coordinates and no newline.
-    return StructureFile(data, gemmi.read_pdb_string(data + b"\n", line_length), None)
+    ended = data if data.endswith(b"\n") else data + b"\n"
+    return StructureFile(data, gemmi.read_pdb_string(ended, line_length), None)

@@ -6,7 +6,15 @@ import signal
 import threading
 from concurrent.futures import Executor, ProcessPoolExecutor
 
+from foldaudit.limits import MEBIBYTE
+
 _PRELOADED = ["predictions.reading", "pdb.batches", "clusters.batches", "scoring.batches"]
+_WORKER_SETTINGS = {
+    # Each worker has one core, so threads within it would only contend.
+    **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    # Keep freed memory for the next file: asking the system for it again is a tenth of a run.
+    **dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(32 * MEBIBYTE)),
+}
 
 
 def usable_cores() -> int:
@@ -22,9 +30,8 @@ class LocalPool:
         return self._count
 
     def start(self) -> Executor:
-        # Each worker has one core, so threads within it would only contend.
-        for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
-            os.environ.setdefault(variable, "1")
+        for variable, value in _WORKER_SETTINGS.items():
+            os.environ.setdefault(variable, value)
         # Plain fork is unsafe once DuckDB or Polars has threads.
         context = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
         context.set_forkserver_preload([f"foldaudit.{module}" for module in _PRELOADED])
