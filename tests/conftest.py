@@ -3,6 +3,7 @@ import shutil
 import filelock
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from foldaudit.simulation.demo import write_demo
 from harness import DATA, WORKERS, Project, require, small_study
@@ -24,11 +25,14 @@ def data():
     return DATA
 
 
-@pytest.fixture(scope="session")
-def chromium():
+@pytest.fixture(scope="module")
+def browser():
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     require(path, "a Chromium on PATH")
-    return path
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    without_gpu = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=quiet + without_gpu)
 
 
 @pytest.fixture(scope="session")

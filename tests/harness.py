@@ -2,9 +2,12 @@
 
 import os
 import shutil
+import signal
+import socket
 import subprocess
 import sys
-from contextlib import closing
+import time
+from contextlib import closing, contextmanager, suppress
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -33,6 +36,7 @@ from foldaudit.workers.local import LocalPool
 
 CHECKOUT = Path(__file__).parents[1]
 DATA = CHECKOUT.parent / "shared" / "data"
+FOLDAUDIT = (sys.executable, "-m", "foldaudit_cli")
 WORKERS = Workers(LocalPool(2))  # one pool for all tests, since starting one takes a second
 
 
@@ -151,7 +155,7 @@ def model_text(state="native", seed=0, protein=None):
 
 def command(*arguments, **options):
     """Run `foldaudit` as a user does."""
-    line = [sys.executable, "-m", "foldaudit_cli", *map(str, arguments)]
+    line = [*FOLDAUDIT, *map(str, arguments)]
     return subprocess.run(line, capture_output=True, text=True, timeout=300, **options)
 
 
@@ -166,3 +170,40 @@ RAS = """
     states = { gdp = "4q21_A", gtp = "5p21_A" }
     ligand = "GNP"
 """
+
+
+def results(project):
+    """Return everything that a user could compare between two runs of one study."""
+    views = (
+        "files",
+        "model_states",
+        "model_scores",
+        "model_clusters",
+        "pdb_states",
+        "success_rates",
+    )
+    return {view: project.rows(f"from {view} order by all") for view in views}
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+@contextmanager
+def started(*line, **options):
+    """Run a program in a session of its own, and kill all that it started afterwards."""
+    process = subprocess.Popen([*map(str, line)], start_new_session=True, **options)
+    try:
+        yield process
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.02)

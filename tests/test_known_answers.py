@@ -1,6 +1,6 @@
 """Real predictions against the values that their authors published, or that plain scripts give."""
 
-import shutil
+import csv
 
 import gemmi
 import numpy as np
@@ -112,9 +112,10 @@ def test_numbering_orientation_and_chain_id_change_no_score(data, tmp_path):
 def af2rank(data, tmp_path_factory):
     folder = tmp_path_factory.mktemp("af2rank") / "examples" / "af2_benchmark"
     folder.mkdir(parents=True)
-    shutil.copy(CHECKOUT / "examples/af2_benchmark/study.toml", folder)
+    text = (CHECKOUT / "examples/af2_benchmark/study.toml").read_text()
     (folder / "AF2_benchmark").symlink_to(data / "af2_benchmark")
-    return Project(folder).run()
+    (folder / "ptms.csv").symlink_to(data / "published/af2rank_scores.csv")
+    return Project(folder, text.replace("# ptm_table", "ptm_table")).run()
 
 
 def test_every_af2rank_model_is_scored_on_its_own_target_or_has_a_reason(af2rank):
@@ -139,3 +140,39 @@ def test_a_pair_that_the_rule_cannot_tell_apart_is_marked(af2rank):
         af2rank.value("select difficulty from pair_separation where target = '6c6s_D-2oug_C'")
         == "complex"
     )
+
+
+def published_rows(data, name):
+    with (data / "published" / name).open() as stream:
+        return list(csv.DictReader(stream))
+
+
+def test_af2rank_plddts_and_tm_scores_match_the_published_ones(af2rank, data):
+    query = "select parse_filename(path)[:6] as structure, * from template_scores"
+    ours = {row["structure"]: row for row in af2rank.records(query)}
+    exact = af2rank.column(
+        "select structure from stored.reference_states as states join stored.targets using (target) "
+        "where contains(states.sequence, region) and unresolved_reason is null"
+    )
+    published = published_rows(data, "af2rank_scores.csv")
+    whole = [row for row in published if row["structure"] in ours]
+    by_region = [row for row in whole if row["structure"] in exact]
+
+    def differences(rows, column, theirs):
+        return np.array([abs(ours[row["structure"]][column] - float(row[theirs])) for row in rows])
+
+    assert len(by_region) >= 100 and len(whole) == 172
+    assert (differences(whole, "tm_template", "tm_score") <= 0.01).mean() >= 0.95
+    assert differences(whole, "mean_plddt", "mean_plddt").max() < 0.01
+    assert differences(by_region, "region_plddt", "region_plddt").max() < 0.01
+    assert (differences(by_region, "tm_template_region", "region_tm_score") <= 0.01).mean() >= 0.95
+
+
+def test_by_af2ranks_composite_the_ground_state_wins_35_of_62(af2rank, data):
+    pairs = [
+        f"{r['fold1']}-{r['fold2']}"
+        for r in published_rows(data, "fold_switch_pairs.csv")
+        if r["in_af2rank"] == "true"
+    ]
+    query = "select count(*) filter (where is_ground_favoured), count(is_ground_favoured) from ground_state_ranking where target in ?"
+    assert af2rank.rows(query, pairs) == [(35, 62)]

@@ -1,5 +1,6 @@
 """AF-cluster (Wayment-Steele et al., Nature 2024, 625:832): split an MSA by sequence."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,7 @@ from foldaudit.sampling.msa import GAP, Aligned
 
 MOST_GAPS = 0.25
 _MIN_SAMPLES = 3
-_EPS_VALUES = np.arange(3, 20.5, 0.5)
+_EPS_VALUES = tuple(np.arange(3, 20.5, 0.5).tolist())
 _MOST_SEQUENCES = 30_000  # the matrix of their distances then takes 3.6 GB
 
 
@@ -26,7 +27,9 @@ def without_gappy(msa: list[Aligned]) -> list[Aligned]:
     return [each for each in msa[1:] if each.columns.count(GAP) < MOST_GAPS * len(msa[0].text)]
 
 
-def cluster_sequences(sequences: list[Aligned]) -> SequenceClusters:
+def cluster_sequences(
+    sequences: list[Aligned], eps_values: Sequence[float] = _EPS_VALUES
+) -> SequenceClusters:
     """Run DBSCAN on the one-hot sequences, at the eps that gives the most clusters."""
     if not _MIN_SAMPLES <= len(sequences) <= _MOST_SEQUENCES:
         raise UserError(
@@ -37,7 +40,7 @@ def cluster_sequences(sequences: list[Aligned]) -> SequenceClusters:
     one_hot = (letters[:, :, None] == np.unique(letters)).reshape(len(letters), -1)
     distances = pairwise_distances(one_hot.astype(np.float32))
     eps, labels = 0.0, np.full(len(sequences), -1)
-    for value in _EPS_VALUES.tolist():
+    for value in eps_values:
         found = DBSCAN(value, min_samples=_MIN_SAMPLES, metric="precomputed").fit_predict(distances)
         if found.max() > labels.max():
             eps, labels = value, found

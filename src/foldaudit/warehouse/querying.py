@@ -22,8 +22,8 @@ LIST_VIEWS = """
     order by name
 """
 
-# PIVOT expands to a CREATE of a temporary type; the warehouse itself is attached read-only.
-_READING = (duckdb.StatementType.SELECT, duckdb.StatementType.CREATE)
+# A PIVOT arrives as several statements in one.
+_READING = (duckdb.StatementType.SELECT, duckdb.StatementType.MULTI)
 
 
 def user_query(connection: Connection, query: str) -> duckdb.DuckDBPyRelation:
@@ -35,7 +35,7 @@ def user_query(connection: Connection, query: str) -> duckdb.DuckDBPyRelation:
         raise UserError("only queries are allowed here: SELECT, FROM, DESCRIBE, SUMMARIZE, PIVOT")
     relation = connection.sql(query)
     if relation is None:
-        raise UserError("the last statement returns no rows. End with a SELECT")
+        raise UserError("the query returns no rows. End it with a SELECT")
     return relation
 
 
