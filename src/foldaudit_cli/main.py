@@ -51,7 +51,7 @@ class Format(StrEnum):
 def demo(
     folder: Annotated[
         Path | None,
-        typer.Argument(metavar="[DIR]", help="Default: data_lake/demo, or else foldaudit-demo."),
+        typer.Argument(metavar="DIR", help="Default: data_lake/demo, or else foldaudit-demo."),
     ] = None,
     workers: WorkerCount = None,
 ) -> None:

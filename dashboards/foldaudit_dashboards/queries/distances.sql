@@ -8,5 +8,6 @@ select
     hash(name) % 100 / 100 as jitter
 from residue_distances
 where distance is not null and state is not null
-qualify row_number() over (partition by target, distance_name, source, state order by hash(name)) <= 60
+qualify row_number() over (partition by target, distance_name, source, state order by hash(name))
+    <= 60
 order by target, distance_name, source != 'PDB', source, name

@@ -35,7 +35,8 @@ chosen as (
         target,
         method,
         own_name,
-        case when count(distinct method) over own > 1 then method || ', ' else '' end || own_name as job
+        case when count(distinct method) over own > 1 then method || ', ' else '' end
+        || own_name as job
     from ranked
     group by target, method, own_name
     window own as (partition by target)

@@ -7,7 +7,12 @@ with varied as (
 select
     target,
     parameter,
-    case when count(distinct method) over (partition by target, parameter) > 1 then method || ', ' else '' end
+    case
+        when
+            count(distinct method) over (partition by target, parameter) > 1
+            then method || ', '
+        else ''
+    end
     || value as setting,
     state,
     n_models,

@@ -18,7 +18,8 @@ counts as (
 ),
 
 cutoffs as (
-    select target, cutoff as released, string_agg(distinct weights, ', ' order by weights) as weights
+    select
+        target, cutoff as released, string_agg(distinct weights, ', ' order by weights) as weights
     from stored.models
     inner join stored.model_chains using (model_id, method)
     inner join known_weights using (weights)
@@ -32,5 +33,9 @@ select
     state,
     n_chains,
     weights
-from (select * from counts union all by name select * from cutoffs) as events
+from (
+    select * from counts
+    union all by name
+    select * from cutoffs
+) as events
 order by target, released, state

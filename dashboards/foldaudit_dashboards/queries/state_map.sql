@@ -21,37 +21,32 @@ used_weights as (
     group by target
 ),
 
--- Each state is sampled by itself, so a rare one is drawn whole.
-sampled_models as (
-    select target, method, state, unnest(
-        min_by({ 'name': path, 'id': structure_id, 'chain': chain, 'plddt': mean_plddt }, model_id, 120),
-        recursive := true
-    )
+models as (
+    select
+        target, path as name, method, state, structure_id as id, chain, mean_plddt as plddt,
+        model_id
     from model_states
     where state is not null
-    group by target, method, state
 ),
 
 chains as (
-    select
-        target, 'Model' as source, name, method, state, id, chain, plddt,
-        null as is_bound, null as pdb_id
-    from sampled_models
-    union all
-    select
-        target, 'Cluster centre', path, method, state, structure_id, chain, mean_plddt, null, null
-    from model_states
+    -- Each state is sampled by itself, so a rare one is drawn whole.
+    select *, 'Model' as source from models
+    qualify row_number() over (partition by target, method, state order by model_id, chain) <= 120
+    union all by name
+    select models.*, 'Cluster centre' as source
+    from models
     inner join stored.model_clusters using (model_id, method, target, chain)
-    where is_centre and cluster <= 5 and state is not null
-    union all
+    where is_centre and cluster <= 5
+    union all by name
     select
-        target, 'PDB chain', pdb_id || '_' || chain, null, state, structure_id, chain, null,
-        is_bound, pdb_id
+        target, 'PDB chain' as source, pdb_id || '_' || chain as name, state, structure_id as id,
+        chain, is_bound, pdb_id
     from pdb_states
     where state is not null and not is_obsolete
     qualify row_number() over (partition by target, state order by structure_id, chain) <= 120
-    union all
-    select target, 'Reference', structure, null, state, structure_id, chain, null, null, null
+    union all by name
+    select target, 'Reference' as source, structure as name, state, structure_id as id, chain
     from stored.reference_states
 ),
 

@@ -15,7 +15,9 @@ counts as (
     select
         target,
         method,
-        string_agg(format('{:t,g} {}', round(n_models, 1), state), ', ' order by state = 'other', state)
+        string_agg(
+            format('{:t,g} {}', round(n_models, 1), state), ', ' order by state = 'other', state
+        )
             as by_state
     from state_counts
     group by target, method

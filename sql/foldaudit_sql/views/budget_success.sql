@@ -1,5 +1,6 @@
 -- One row per target, method and budget: the exact chance that so many models, drawn from those
--- stored without replacement, hold every state. Budgets run 1, 2, 5, 10 and on, to the number stored.
+-- stored without replacement, hold every state. Budgets run 1, 2, 5, 10 and on, to the number
+-- stored.
 with models as (
     select target, method, bit_or(coalesce(1 << (state_number - 1), 0)) as held
     from model_states

@@ -4,7 +4,9 @@ with ends as (
     select target, state_a, state_b, rmsd_segment as separation
     from pair_separation
     where rmsd_segment is not null
-    qualify row_number() over (partition by target order by rmsd_segment desc, state_a, state_b) = 1
+    qualify row_number()
+            over (partition by target order by rmsd_segment desc, state_a asc, state_b asc)
+        = 1
 ),
 
 by_settings as (

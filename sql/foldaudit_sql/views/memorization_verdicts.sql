@@ -1,5 +1,6 @@
--- One row per method: does it mirror its training set? Two tests are made, so each must pass at half
--- the significance level. Mirroring is no proof of memorization: both may follow real energetics.
+-- One row per method: does it mirror its training set? Two tests are made, so each must pass at
+-- half the significance level. Mirroring is no proof of memorization: both may follow real
+-- energetics.
 with by_method as (
     select
         method,
@@ -21,8 +22,10 @@ tested as (
             when has_templates then 'templates were on'
             when n_targets < min_targets
                 then format(
-                    'targets with known training chains: {}, of {} needed', n_targets, min_targets
-                )
+                        'targets with known training chains: {}, of {} needed',
+                        n_targets,
+                        min_targets
+                    )
             when is_mirroring is null then 'the shares do not vary'
         end as obstacle
     from by_method

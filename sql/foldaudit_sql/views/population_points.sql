@@ -45,10 +45,10 @@ select
     case
         when basis_majority_share is not null
             then round(
-                avg(model_share) filter (where leads_basis)
-                / nullif(sum(model_share) filter (where is_named), 0),
-                9
-            )
+                    avg(model_share) filter (where leads_basis)
+                    / nullif(sum(model_share) filter (where is_named), 0),
+                    9
+                )
     end as model_majority_share,
     round(sum(abs(model_share - basis_share)) / 2, 9) as variation_distance
 from ranked

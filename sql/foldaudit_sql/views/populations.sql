@@ -1,5 +1,5 @@
--- One row per target, method and state, 'other' included: its share of the scored models, of today's
--- ensemble, and of the chains that the method's weights are known to have seen.
+-- One row per target, method and state, 'other' included: its share of the scored models, of
+-- today's ensemble, and of the chains that the method's weights are known to have seen.
 with in_pdb as (
     select target, state, count(*) as n_pdb_chains
     from pdb_states
@@ -17,8 +17,8 @@ in_training as (
         target,
         method,
         state,
-        count(distinct (pdb_id, chain)) filter (where is_in_training) as n_training_chains,
-        count(distinct (pdb_id, chain)) filter (where is_in_training is null) as n_unknown
+        count(distinct(pdb_id, chain)) filter (where is_in_training) as n_training_chains,
+        count(distinct(pdb_id, chain)) filter (where is_in_training is null) as n_unknown
     from used
     inner join training_membership using (target, weights)
     where not is_reference

@@ -13,7 +13,9 @@ with summarised as (
         min(region_plddt) as region_plddt,
         coalesce(
             min(unscored_reason),
-            case when count(remoteness) < count(*) then 'too little of its region can be compared' end
+            case
+                when count(remoteness) < count(*) then 'too little of its region can be compared'
+            end
         ) as unscored_reason
     from rule_tests
     group by target, structure_id, chain, rule, is_default

@@ -1,4 +1,5 @@
--- One row per method and budget: the success rate to expect, over the targets with that many models.
+-- One row per method and budget: the success rate to expect, over the targets with that many
+-- models.
 select
     method,
     budget,

@@ -13,7 +13,10 @@ select
     targets.ligand,
     case
         when targets.ligand is not null
-            then targets.target in (select target from stored.gauges where kind = 'site')
+            then targets.target in (
+                    select target from stored.gauges
+                    where kind = 'site'
+                )
     end as has_site,
     targets.sequence
 from stored.targets

@@ -36,7 +36,7 @@ explained as (
             when n_unseen_found > 0 then null
             when needs_templates then 'templates were on'
             when n_uncertain > 0
-                then 'a state''s exposure is unknown: the weights, a date or the whole PDB is lacking'
+                then 'an exposure is unknown: the weights, a date or the whole PDB is lacking'
             when n_seen_found = 0 then 'no state was found'
         end as evidence
     from counts

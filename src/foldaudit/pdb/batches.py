@@ -10,7 +10,7 @@ from foldaudit.errors import BadFileError, UnreadableFileError
 from foldaudit.lake.parts import Part
 from foldaudit.lake.structures import StructureWriter, sequence_id
 from foldaudit.predictions.outcomes import Outcome, rejected, skipped
-from foldaudit.structures.formats import read_file, structure_stem
+from foldaudit.structures.formats import read_ahead, read_file, structure_stem
 from foldaudit.structures.header import declared_sequences, read_header
 from foldaudit.structures.ligands import ligand_codes
 from foldaudit.structures.parsing import StructureFile, parse_header, parse_structure_file
@@ -35,6 +35,8 @@ class EntryResult:
 def read_entries(task: EntryTask) -> EntryResult:
     result = EntryResult()
     writer = StructureWriter(task.lake) if task.lake else None
+    for path in task.stamps:
+        read_ahead(task.base / path)
     for path, stamp in task.stamps.items():
         row: dict[str, Any] = {"path": path, "stamp": stamp}
         try:

@@ -45,6 +45,8 @@ def read_batch(task: ReadTask) -> ReadResult:
     writer = StructureWriter(task.lake)
     result = ReadResult(len(task.stamps))
     loose = LooseFiles(task.study_folder)
+    for path in task.stamps:
+        loose.expect(path)
     for path, stamp in task.stamps.items():
         source = Archive(task.study_folder) if is_archive(path) else loose
         reader = _SourceReader(source, task.study_folder, writer)

@@ -10,10 +10,10 @@ from foldaudit.errors import BadFileError
 from foldaudit.limits import MAX_ARCHIVE_DEPTH
 from foldaudit.predictions.archives import Member, archive_members, is_archive
 from foldaudit.predictions.layouts import SIDE_FILES
-from foldaudit.predictions.naming import is_trajectory
+from foldaudit.predictions.naming import is_trajectory, name_model
 from foldaudit.predictions.outcomes import INGESTED, Outcome, rejected, skipped
 from foldaudit.predictions.side_files import FactsByModel, SideFile
-from foldaudit.structures.formats import open_file, read_file, structure_stem
+from foldaudit.structures.formats import open_file, read_ahead, read_file, structure_stem
 
 
 class Entry(NamedTuple):
@@ -41,12 +41,20 @@ class LooseFiles:
     def __init__(self, study_folder: Path) -> None:
         self._folder = study_folder
         self._facts: dict[tuple[object, str], FactsByModel] = {}
+        self._is_there: dict[str, bool] = {}
+
+    def has(self, path: str) -> bool:
+        if path not in self._is_there:
+            self._is_there[path] = read_ahead(self._folder / path)
+        return self._is_there[path]
+
+    def expect(self, path: str) -> None:
+        """Have a file and its side files fetched, so that the disk works while the worker does."""
+        self.has(path)
+        list(name_model(path).side_files(self.has))
 
     def entries(self, path: str) -> Iterator[Entry]:
         yield Entry(path, partial(read_file, self._folder / path))
-
-    def has(self, path: str) -> bool:
-        return (self._folder / path).is_file()
 
     def side_facts(self, side_file: SideFile, path: str) -> FactsByModel:
         key = side_file.parse, path

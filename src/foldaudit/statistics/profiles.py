@@ -31,10 +31,13 @@ def plddt_profiles(connection: Connection) -> list[dict[str, Any]]:
     """Return the rows of `stored.plddt_profiles`."""
     sums: dict[tuple[str, str], Floats] = {}
     counts: dict[tuple[str, str], Floats] = {}
-    for target, sequence, state, own_sequence, plddts in connection.sql(_QUERY).fetchall():
+    groups = connection.sql(_QUERY).to_arrow_table()
+    names = zip(*(groups[index].to_pylist() for index in range(4)), strict=True)
+    for (target, sequence, state, own_sequence), lists in zip(names, groups[4], strict=True):
+        plddts = lists.values.flatten().to_numpy().reshape(-1, len(own_sequence))
         pairs = align(sequence, own_sequence)
         totals = sums.setdefault((target, state), np.zeros(len(sequence)))
-        totals[pairs.first] += np.sum(plddts, axis=0)[pairs.second] / STEPS_PER_B_FACTOR
+        totals[pairs.first] += plddts.sum(axis=0)[pairs.second] / STEPS_PER_B_FACTOR
         counts.setdefault((target, state), np.zeros(len(sequence)))[pairs.first] += len(plddts)
     return [
         {"target": target, "state": state, "residue_position": position + 1}

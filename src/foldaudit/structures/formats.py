@@ -4,6 +4,7 @@ import gzip
 import os
 import re
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -11,6 +12,7 @@ from foldaudit.errors import BadFileError, UnreadableFileError
 from foldaudit.limits import MAX_FILE_BYTES, MEBIBYTE
 
 STRUCTURE_SUFFIX = r"\.(?:pdb\d*|ent|cif|mmcif)(?:\.gz)?"
+_READ_AHEAD_BYTES = 16 * MEBIBYTE
 _STRUCTURE_NAME = re.compile(rf"(.*){STRUCTURE_SUFFIX}", re.IGNORECASE | re.DOTALL)
 
 
@@ -33,6 +35,18 @@ def open_file(path: Path) -> IO[bytes]:
         return path.open("rb")
     except OSError as error:
         raise UnreadableFileError(error) from error
+
+
+def read_ahead(path: Path) -> bool:
+    """Ask the system to fetch a file while others are parsed. Tell whether it is there."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0))
+    except OSError:
+        return False
+    with suppress(OSError, AttributeError):  # only a hint, and not every system takes it
+        os.posix_fadvise(descriptor, 0, _READ_AHEAD_BYTES, os.POSIX_FADV_WILLNEED)
+    os.close(descriptor)
+    return True
 
 
 def read_file(path: Path) -> bytes:
