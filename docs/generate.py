@@ -1,4 +1,4 @@
-"""Writes the pages of docs/ that come from the code. `make docs` runs it; a test keeps them fresh."""
+"""Writes the pages of docs/ that come from the code. `make docs` runs it."""
 
 import re
 from pathlib import Path
@@ -35,7 +35,7 @@ def _views():
         f"{_NOTICE}# Views\n",
         "Missing is NULL, never 0 or NaN. Thresholds are given at their defaults; see",
         "[Rules](study-file.md#rules). Every description here is also a DuckDB comment. The last",
-        f"{len(_STEPS)} views are steps towards the others. Tables in the schema `stored` are internal.\n",
+        f"{len(_STEPS)} views are steps towards the others. The schema `stored` is internal.\n",
         " · ".join(f"[{view.name}](#{view.name})" for view in views),
         "\n## Functions\n\n| Function | Gives |\n|---|---|",
     ]
@@ -57,8 +57,8 @@ def _commands():
     lines = [
         f"{_NOTICE}# Commands\n",
         "`STUDY` is a study file or its folder; `sql`, `report`, `export` and `verify` also take a",
-        "lake's folder. Results go to stdout, and progress and messages to stderr. The exit code is 2",
-        "for a mistake that you can mend, or when nothing matched; 1 for a failed check or run.",
+        "lake's folder. Results go to stdout, and progress and messages to stderr. The exit code",
+        "is 2 for a mistake that you can mend, or when nothing matched; 1 for a failed check or run.",
     ]
     for name, command in typer.main.get_command(app).commands.items():
         context = command.context_class(command, info_name=f"foldaudit {name}", terminal_width=96)

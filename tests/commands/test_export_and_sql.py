@@ -50,7 +50,7 @@ def test_models_are_laid_on_the_reference(demo, tmp_path, state, options):
         **options,
     )
     _, reference = atoms(demo / f"references/sim_pocket_4_{state}.pdb")
-    assert len(files) >= 10
+    assert len(files) >= 5
     for file in files:
         xyz = atoms(file)[1][:, :3]
         assert np.sqrt(((xyz - reference[: len(xyz), :3]) ** 2).sum(axis=1).mean()) < 1

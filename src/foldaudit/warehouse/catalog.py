@@ -74,6 +74,7 @@ def fill_catalog(
         _create(connection, "table", query.name, query.sql, query.doc)
     for query in queries("views"):
         _create(connection, "view", query.name, query.sql, query.doc)
+    _describe_columns(connection)
     for query in queries("lookups"):
         connection.execute(
             f"{query.sql};comment on macro table {query.name} is {text_literal(query.doc)}"
@@ -96,8 +97,19 @@ def store_rows(connection: Connection, name: str, rows: pa.Table, doc: str) -> N
 def _create(connection: Connection, kind: str, name: str, sql: str, doc: str) -> None:
     qualified = f"stored.{name}" if kind == "table" else name
     connection.execute(f"create {kind} {qualified} as\n{sql}")
-    comments = [f"comment on {kind} {qualified} is {text_literal(doc)}"] + [
-        f"comment on column {qualified}.{identifier(column)} is {text_literal(COLUMNS[column].doc)}"
-        for column in connection.sql(f"from {qualified}").columns
-    ]
-    connection.execute(";".join(comments))
+    connection.execute(f"comment on {kind} {qualified} is {text_literal(doc)}")
+
+
+def _describe_columns(connection: Connection) -> None:
+    # Asking the catalog once is much quicker than binding each view for its columns.
+    columns = connection.sql(
+        "select schema_name, table_name, column_name from duckdb_columns "
+        "where database_name = current_database() and table_name != 'thresholds'"
+    ).fetchall()
+    connection.execute(
+        ";".join(
+            f"comment on column {schema}.{table}.{identifier(name)} "
+            f"is {text_literal(COLUMNS[name].doc)}"
+            for schema, table, name in columns
+        )
+    )
