@@ -10,7 +10,6 @@ from foldaudit.simulation.proteins import fold_switcher
 from foldaudit_sql import queries
 
 _FORMATS = (".pdb", ".pdb.gz", ".pdb", ".cif", ".pdb", ".zip", ".pdb.gz")
-_SMALL_RUNS = 12
 
 
 def proteins():
@@ -50,12 +49,6 @@ def run(folder):
     yield from _commands(large, folder)
     write_models(large / "runs/later/sim_00/job", targets[0], 5)
     yield "a run that adds 5 models", f"{foldaudit('run', large).seconds:.1f} s"
-    for number in range(_SMALL_RUNS):
-        write_models(small / f"runs/later/sim_00/job_{number}", targets[0], 5)
-        foldaudit("run", small)
-    n_parts = len(list(small.glob("data_lake/tables/*/*")))
-    yield f"parts after {_SMALL_RUNS} small runs on the 28,000", n_parts
-    shutil.rmtree(small / "runs/later")
 
 
 def _views(study):

@@ -41,6 +41,7 @@ def test_the_materialize_button_publishes_the_study(project, browser, how):
         page.goto(f"{url}/asset-groups")
         assert '"telemetryEnabled": false' in urllib.request.urlopen(url).read().decode()
         page.get_by_role("button", name="Materialize all").click(timeout=90_000)
+        page.get_by_text("Launched run").wait_for()  # only a waiting page routes requests
         wait_for((project.lake / "report.html").exists)
         assert project.n_models() == 3
         page.goto(f"{url}/assets/models")
