@@ -58,7 +58,7 @@ def _commands():
         f"{_NOTICE}# Commands\n",
         "`STUDY` is a study file or its folder; `sql`, `report`, `export` and `verify` also take a",
         "lake's folder. Results go to stdout, and progress and messages to stderr. The exit code",
-        "is 2 for a mistake that you can mend, or when nothing matched; 1 for a failed check or run.",
+        "is 2 for a mistake that you can mend or when nothing matched, and 1 for a failed run.",
     ]
     for name, command in typer.main.get_command(app).commands.items():
         context = command.context_class(command, info_name=f"foldaudit {name}", terminal_width=96)

@@ -51,7 +51,7 @@ def _print_target(target: ResolvedTarget) -> None:
         )
         print("      " + "".join(chain.sequence[position] for position in positions))
     if target.gauges and target.target.ligand:
-        holder = next((name for kind, name in target.further if kind == "site"), None)
+        holder = target.site_holder
         found = (
             f"from {holder}"
             if holder

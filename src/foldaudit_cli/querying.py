@@ -28,7 +28,7 @@ def print_query(
     write = {"csv": _write_csv, "json": _write_json}.get(
         chosen, _write_table if query else _write_list
     )
-    with closing(open_warehouse(file)) as connection, explained_errors():
+    with closing(open_warehouse(file)) as connection, explained_errors(connection):
         relation = user_query(connection, query or LIST_VIEWS)
 
         def fill(path: Path) -> None:

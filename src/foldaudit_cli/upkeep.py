@@ -25,7 +25,7 @@ def export(
 ) -> None:
     file = find_warehouse(study)
     count = 0
-    with closing(open_warehouse(file)) as connection, explained_errors():
+    with closing(open_warehouse(file)) as connection, explained_errors(connection):
         lake = Lake(file.parent)
         for path in export_models(connection, lake, query, out, suffix, reference, is_superposed):
             print(path)
@@ -40,7 +40,10 @@ def remove(location: Path, query: str, is_confirmed: bool) -> None:
     from dagster_project.launching import materialize_study
 
     with open_session(load_study(location)) as session:
-        with closing(open_warehouse(find_warehouse(location))) as connection, explained_errors():
+        with (
+            closing(open_warehouse(find_warehouse(location))) as connection,
+            explained_errors(connection),
+        ):
             register_selection(connection, query)
             selected = connection.sql("from stored.models semi join selection using (model_id)")
             rows = selected.select("model_id", "method").fetchall()

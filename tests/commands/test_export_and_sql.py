@@ -95,7 +95,11 @@ def test_sql_cannot_change_the_lake(demo, query):
         return {file: file.stat().st_mtime_ns for file in demo.lake.iterdir()}
 
     before = listing()
-    with foldaudit.connect(demo.folder) as connection, pytest.raises(UserError), explained_errors():
+    with (
+        foldaudit.connect(demo.folder) as connection,
+        pytest.raises(UserError),
+        explained_errors(connection),
+    ):
         user_query(connection, query.format(lake=demo.lake)).fetchall()
     assert listing() == before
 
@@ -143,3 +147,8 @@ def test_names_are_just_text(tmp_path):
     assert ODD in project.states()
     files = export(project, "from model_states", tmp_path / "out")
     assert len(files) == 3 and sorted(files) == sorted((tmp_path / "out").iterdir())
+
+
+def test_a_column_of_another_view_is_pointed_to(demo):
+    result = command("sql", demo.folder, "select tm_region from model_states")
+    assert result.returncode == 2 and "tm_region is in model_scores" in result.stderr

@@ -32,6 +32,7 @@ SEQUENCE = small_protein().chain.sequence
         ('"41-80"', '"41-"', "can't read the region"),
         ('"41-80"', '"WWWWWCCCCCHHHHH"', "lacks the region's sequence"),
         ("native.pdb", "native.pdb:B", "no protein chain 'B', only A"),
+        ("region =", "ligand = 'atp'\nregion =", "ATP touches the chain of no state"),
         ("native.pdb", "absent.pdb", "there is no file"),
         ("references/sim_A_native.pdb", "1abc_A", "no file for 1abc_A"),
         ("[targets", 'benchmarks = ["fold-switch"]\n[targets', "Did you mean 'fold-switch-"),

@@ -14,7 +14,6 @@ from foldaudit.structures.parsing import parse_structure_file
 Torsions = tuple[float, float]  # φ and ψ, in degrees
 
 _STRAND: Torsions = (-125, 135)
-_HELIX: Torsions = (-62, -42)
 _TURN: list[Torsions] = [(60, -120), (-80, 0)]
 _COIL: list[Torsions] = [(-70, 145), (-90, 0), (60, 40), (-125, 135), (-80, 80)]
 _STRAND_RESIDUES = 8
@@ -47,10 +46,6 @@ def real_chain(pdb_id: str, name: str, length: int | None = None, start: int = 0
 def hairpins(length: int) -> list[Torsions]:
     repeat = [_STRAND] * _STRAND_RESIDUES + _TURN
     return [repeat[index % len(repeat)] for index in range(length)]
-
-
-def helix(length: int) -> list[Torsions]:
-    return [_HELIX] * length
 
 
 def coil(length: int, random: np.random.Generator) -> list[Torsions]:

@@ -96,8 +96,8 @@ def load_study(location: str | os.PathLike[str]) -> Study:
         raise UserError(f"{file}: brackets are nested too deeply") from error
     except tomllib.TOMLDecodeError as error:
         raise UserError(
-            f'{file}: not valid TOML: {error}. Use plain spaces and straight quotes ("), '
-            "write paths with /, and give each key and section once"
+            f'{file}: not valid TOML: {error}. Put text and ranges in straight quotes ("), '
+            "use plain spaces, write paths with /, and give each key and section once"
         ) from error
     return Study(file, validated(Settings, document, str(file)))
 

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 
 from foldaudit.metrics.gauge import Comparison, Gauge, UnmeasurableError
 from foldaudit.metrics.segments import segment_rmsd
+from foldaudit.structures.ligands import ligand_codes
 from foldaudit.structures.regions import Region
 from foldaudit.study.loading import Study
 from foldaudit.study.schema import Rules, Settings, Target
 from foldaudit.targets.further_gauges import further_gauges
 from foldaudit.targets.references import Reference, References, UnresolvedError
 from foldaudit.targets.regions import resolve_region
+from foldaudit.wording import listed
 
 
 @dataclass
@@ -29,6 +31,11 @@ class ResolvedTarget:
         sequences = (reference.chain.sequence for reference in self.references.values())
         return self.target.sequence or max(sequences, key=len, default=None)
 
+    @property
+    def site_holder(self) -> str | None:
+        """The state whose ligand marks the site."""
+        return next((name for kind, name in self.further if kind == "site"), None)
+
 
 def resolve_targets(study: Study, references: References) -> list[ResolvedTarget]:
     """Resolve every target. A problem with one that the study itself spells out is an error."""
@@ -36,9 +43,18 @@ def resolve_targets(study: Study, references: References) -> list[ResolvedTarget
         _resolve(name, target, references, study.settings) for name, target in study.targets.items()
     ]
     for each in targets:
-        if each.problem and each.name in study.settings.targets:
-            raise study.error(f"target '{each.name}': {each.problem}")
+        if each.name in study.settings.targets and (problem := each.problem or _lost_ligand(each)):
+            raise study.error(f"target '{each.name}': {problem}")
     return targets
+
+
+def _lost_ligand(resolved: ResolvedTarget) -> str | None:
+    if not resolved.target.ligand or resolved.site_holder:
+        return None
+    topologies = (each.chain.structure.topology for each in resolved.references.values())
+    codes = sorted({code for topology in topologies for code in ligand_codes(topology)})
+    held = f"Their files hold {listed(codes)}" if codes else "Their files hold no ligand"
+    return f"the ligand {resolved.target.ligand} touches the chain of no state. {held}"
 
 
 def _resolve(

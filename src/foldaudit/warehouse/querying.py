@@ -1,5 +1,6 @@
 """Running a user's SQL, which may read the warehouse and nothing else."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -7,6 +8,7 @@ import duckdb
 
 from foldaudit.errors import UserError
 from foldaudit.warehouse.connection import Connection
+from foldaudit.wording import listed
 
 LIST_VIEWS = """
     select table_name as name, comment as description from (
@@ -21,6 +23,16 @@ LIST_VIEWS = """
     where database_name = 'warehouse' and schema_name = 'main'
     order by name
 """
+
+_LIKE_COLUMNS = """
+    select column_name, list(table_name order by table_name not like 'model%', table_name)
+    from duckdb_columns
+    where schema_name = 'main' and contains(column_name, lower(?))
+    group by column_name
+    order by length(column_name), column_name
+    limit 3
+"""
+_MISSING_COLUMN = re.compile(r'Referenced column "(.*?)" not found')
 
 # A PIVOT arrives as several statements in one.
 _READING = (duckdb.StatementType.SELECT, duckdb.StatementType.MULTI)
@@ -49,10 +61,18 @@ def register_selection(connection: Connection, query: str) -> None:
 
 
 @contextmanager
-def explained_errors() -> Iterator[None]:
+def explained_errors(connection: Connection) -> Iterator[None]:
     """Turn DuckDB's complaint about a user's query into a message."""
     try:
         yield
     except duckdb.Error as error:
+        missing = _MISSING_COLUMN.search(str(error))
+        places = _find_columns(connection, missing[1]) if missing else []
         mend = "`foldaudit sql STUDY` lists the views, and `describe VIEW` a view's columns"
-        raise UserError(f"{error}\n{mend}") from error
+        raise UserError("\n".join([str(error), *places, mend])) from error
+
+
+def _find_columns(connection: Connection, name: str) -> list[str]:
+    """Say which views have a column of this name, or of one that contains it."""
+    rows = connection.execute(_LIKE_COLUMNS, [name]).fetchall()
+    return [f"{column} is in {listed(views)}" for column, views in rows]
