@@ -194,7 +194,7 @@ def flexibility(rows: pl.DataFrame, _: Palette) -> Variants:
             alt.X("difference:Q", title="Region's mean B-factor less the rest's (z-scores)").bin(
                 step=0.25
             ),
-            alt.Y("count():Q", title="References").axis(tickMinStep=1),
+            alt.Y("count():Q", title="References").axis(labelExpr=style.WHOLE_NUMBERS),
         )
         .transform_calculate(difference=alt.datum[y] - alt.datum[x])
     )

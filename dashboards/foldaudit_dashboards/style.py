@@ -30,6 +30,8 @@ _METHOD_COLOURS = (
     "#cc6677",
 )
 _ROW_HEIGHT = 24
+# For counts. Over a range of one or two, `tickMinStep` still lets halves through.
+WHOLE_NUMBERS = "datum.value % 1 ? '' : format(datum.value, ',d')"
 
 CONFIG: dict[str, Any] = {
     "font": "Helvetica, Arial, sans-serif",

@@ -100,7 +100,7 @@ def pdb_growth(rows: pl.DataFrame, palette: Palette) -> Variants:
         .mark_line(interpolate="step-after")
         .encode(
             x,
-            alt.Y("n_chains:Q", title="PDB chains so far").axis(tickMinStep=1),
+            alt.Y("n_chains:Q", title="PDB chains so far").axis(labelExpr=style.WHOLE_NUMBERS),
             style.by_state(counts, palette),
         )
     )

@@ -1,5 +1,6 @@
 """Real Dask worker processes, on loopback."""
 
+import socket
 import subprocess
 import sys
 
@@ -57,9 +58,12 @@ def test_a_scheduler_that_goes_away_ends_the_run_with_a_message(project, cluster
 
 
 @pytest.mark.long
-def test_no_scheduler_at_the_address(project):
-    project.write(f"scheduler = 'tcp://127.0.0.1:{free_port()}'\n{project.text}")
-    result = command("run", project.folder)
+@pytest.mark.parametrize("is_listening", [False, True])
+def test_no_scheduler_at_the_address(project, is_listening):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        port = silent.getsockname()[1] if is_listening else free_port()
+        project.write(f"scheduler = 'tcp://127.0.0.1:{port}'\n{project.text}")
+        result = command("run", project.folder)
     assert result.returncode == 2 and "no Dask scheduler answers" in result.stderr
 
 

@@ -1,5 +1,6 @@
 """A dask.distributed cluster whose workers share a file system with this process."""
 
+import asyncio
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future
 from functools import partial
@@ -25,6 +26,7 @@ class Cluster:
         from distributed import Client
 
         try:
+            asyncio.run(asyncio.wait_for(_greet(address), _CONNECT_SECONDS))
             self.client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise UserError(f"no Dask scheduler answers at {address}. Is it running?") from error
@@ -74,6 +76,13 @@ class _ClusterExecutor(Executor):
             local.set_exception(BrokenExecutor(error))
         except BaseException as error:
             local.set_exception(_lost_scheduler() if remote.cancelled() else error)
+
+
+async def _greet(address: str) -> None:
+    """Shake hands once. Dask's client would wait for ever on a port that listens and is silent."""
+    from distributed import Security, connect
+
+    await (await connect(address, **Security().get_connection_args("client"))).close()
 
 
 def _lost_scheduler() -> RunError:
