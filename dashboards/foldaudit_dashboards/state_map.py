@@ -10,7 +10,7 @@ from foldaudit_dashboards.style import GREY, INK, PALE, Palette, Variants
 _SHAPES = {
     "Model": "circle",
     "PDB chain": "triangle-up",
-    "Cluster centre": "cross",
+    "Cluster centre": "square",
     "Reference": "diamond",
 }
 _SIZES = {"Model": 34, "PDB chain": 64, "Cluster centre": 130, "Reference": 190}
@@ -46,7 +46,7 @@ def state_map(rows: pl.DataFrame, palette: Palette) -> Variants:
     points = points.encode(
         x,
         y,
-        alt.Shape("source:O", title=None, scale=shapes, legend=legend),
+        alt.Shape("source:N", title=None, scale=shapes, legend=legend),
         alt.Size("source:O", title=None, scale=sizes, legend=legend),
         tooltip=style.tooltips(shown, "source", "name", "method", "state", "x", "y", "plddt"),
     )

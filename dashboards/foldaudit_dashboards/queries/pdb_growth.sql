@@ -3,7 +3,15 @@ with dated as (
     where state is not null and released is not null
 ),
 
--- Every state's line runs from the target's first release to its last.
+-- Every line starts before the first release and ends after the last, so that each step shows.
+days as (
+    select
+        target,
+        unnest(list(distinct released) || [min(released) - 365, max(released) + 90]) as released
+    from dated
+    group by target
+),
+
 counts as (
     select
         target,
@@ -11,7 +19,7 @@ counts as (
         released,
         sum(count(dated.released)) over (partition by target, state order by released)::bigint
             as n_chains
-    from (select distinct target, released from dated) as days
+    from days
     inner join stored.outcomes using (target)
     left join dated using (target, state, released)
     group by target, state, released
