@@ -20,7 +20,7 @@ lint: $(INSTALLED)
 test-long: $(INSTALLED)
 	$(BIN)/pytest -m long
 
-# All of it takes about half an hour and 30 GB. For some: make bench ONLY="kernels whole-run"
+# All of it takes about 40 minutes and 30 GB. For some: make bench ONLY="kernels whole-run"
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks $(ONLY)
 

@@ -108,7 +108,7 @@ def _contacts(structure: Structure, anchor: Chain, cutoff: float, separation: in
         for c in structure.chains.values()
     }
     best = min(pairings, key=lambda chain: pairings[chain].evalue)
-    if pairings[best].evalue > LOOSEST_EVALUE / 100:
+    if pairings[best].evalue > LOOSEST_EVALUE:
         raise UserError("the two structures hold no protein in common")
     copies = [
         chain

@@ -13,7 +13,8 @@ from foldaudit.arrays import Floats, Indices
 _ALIGNER = pyopal.Aligner("BLOSUM62", gap_open=11, gap_extend=1)
 # Karlin-Altschul parameters of that scoring.
 _K, _LAMBDA = 0.041, 0.267
-LOOSEST_EVALUE = 0.1  # weaker hits are chance, and not worth a full alignment
+# Of one pair, so also the share of unrelated pairs that cost a full alignment.
+LOOSEST_EVALUE = 0.001
 _FARTHEST_SLIDE = 8
 
 

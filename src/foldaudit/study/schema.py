@@ -174,7 +174,7 @@ class Rules(Section):
     tier_high: Share = 0.9
     match_identity: Share = 0.9
     match_residues: Annotated[int, Field(ge=1)] = 20
-    match_evalue: Annotated[float, Field(gt=0, le=0.1)] = 1e-3
+    match_evalue: Annotated[float, Field(gt=0, le=1e-3)] = 1e-3  # weaker hits aren't stored
     region_coverage: Share = 0.5
     region_residues: Annotated[int, Field(ge=3)] = 5
     ensemble_coverage: Share = 0.5
