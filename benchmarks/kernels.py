@@ -5,7 +5,7 @@ import numpy as np
 
 from benchmarks.inputs import in_pool
 from benchmarks.measuring import DATA, ratio, timed
-from foldaudit.metrics.pairwise import pairwise_rmsd
+from foldaudit.metrics._kernels.pairwise import pairwise_rmsd
 from foldaudit.metrics.tm_scores import tm_align
 from foldaudit.simulation.conformers import real_chain
 from foldaudit.simulation.proteins import fold_switcher

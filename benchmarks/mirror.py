@@ -11,12 +11,12 @@ from benchmarks.inputs import in_pool
 from benchmarks.measuring import timed
 from foldaudit.lake.structures import sequence_id
 from foldaudit.lake.tables import PDB_SEQUENCES
-from foldaudit.pdb.step import update_ensembles
-from foldaudit.scoring.hits import find_hits
-from foldaudit.session import open_session
+from foldaudit.pipeline.alignments.search import find_alignments
+from foldaudit.pipeline.context import open_context
+from foldaudit.pipeline.ensembles.step import update_ensembles
+from foldaudit.pipeline.targets import update_targets
 from foldaudit.simulation.proteins import fold_switchers
 from foldaudit.study.loading import load_study
-from foldaudit.targets.step import update_targets
 
 _ENTRIES, _SEQUENCES, _TARGETS = 20_000, 200_000, 92
 _PDB_ENTRIES, _PDB_GIGABYTES = 260_000, 90
@@ -33,9 +33,9 @@ def run(folder):
         )
     seconds = []
     for _ in range(2):
-        with open_session(load_study(folder)) as session:
-            update_targets(session)
-            seconds.append(timed(update_ensembles, session)[0])
+        with open_context(load_study(folder)) as context:
+            update_targets(context)
+            seconds.append(timed(update_ensembles, context)[0])
     gigabytes = sum(file.stat().st_size for file in folder.glob("pdb/*/*")) / 1e9
     yield f"first pass over {_ENTRIES:,} entries ({gigabytes:.1f} GB)", f"{seconds[0]:.1f} s"
     yield "unchanged", f"{seconds[1] / seconds[0]:.1%} ({seconds[1]:.2f} s)"
@@ -85,11 +85,14 @@ def _search(folder):
     for index in range(_TARGETS, 21 * _TARGETS):
         sequences[index] = targets[index % _TARGETS][:-5] + _random_sequence(random, 5)
     rows = pl.DataFrame({"sequence_id": list(map(sequence_id, sequences)), "sequence": sequences})
-    with open_session(load_study(folder)) as session:
-        session.lake.commit(append={PDB_SEQUENCES: rows})
-        arguments = session, pl.DataFrame({"sequence": targets}), PDB_SEQUENCES, rows["sequence_id"]
-        (first, hits), (again, _) = timed(find_hits, *arguments), timed(find_hits, *arguments)
-    found = hits.filter(pl.col("identity") >= 0.85, pl.col("coverage") >= 0.5).height
+    with open_context(load_study(folder)) as context:
+        context.lake.commit(append={PDB_SEQUENCES: rows})
+        arguments = context, pl.DataFrame({"sequence": targets}), PDB_SEQUENCES, rows["sequence_id"]
+        (first, alignments), (again, _) = (
+            timed(find_alignments, *arguments),
+            timed(find_alignments, *arguments),
+        )
+    found = alignments.filter(pl.col("identity") >= 0.85, pl.col("coverage") >= 0.5).height
     yield (
         f"{_TARGETS} targets in {_SEQUENCES:,} distinct sequences",
         f"{first:.0f} s; {found} of {21 * _TARGETS} planted",

@@ -9,16 +9,16 @@ from scipy.stats import spearmanr
 
 from benchmarks.inputs import write_study
 from benchmarks.measuring import DATA, foldaudit, ratio, timed
+from foldaudit.lake.measurement_specs import load_specs
 from foldaudit.lake.store import Lake
 from foldaudit.lake.structure_index import load_structures
-from foldaudit.lake.tables import ENSEMBLE_CHAINS, GAUGES
-from foldaudit.metrics.gauge import Comparison
+from foldaudit.lake.tables import ENSEMBLE_CHAINS, MEASUREMENT_SPECS
+from foldaudit.metrics.comparison import Comparison
 from foldaudit.metrics.segments import fit_outside_region
-from foldaudit.metrics.sites import site_measures
+from foldaudit.metrics.sites import binding_site
 from foldaudit.simulation.proteins import cryptic_pockets
 from foldaudit.structures.model import Residue, Topology
 from foldaudit.structures.writing import to_gemmi
-from foldaudit.targets.stored_gauges import load_gauges
 
 _STUDY = f"""
 [targets.Ras]
@@ -52,12 +52,15 @@ def run(folder):
     foldaudit("run", folder)
     lake = Lake(folder / "data_lake")
     results = {}
-    for target, gauge_id in lake.read(GAUGES).filter(kind="site")["target", "gauge_id"].rows():
-        gauge = load_gauges(lake, [gauge_id])[gauge_id]
+    sites = lake.read(MEASUREMENT_SPECS).filter(scope="site")
+    specs = load_specs(lake, sites)
+    for target, spec_id in sites["target", "spec_id"].rows():
+        spec = specs[spec_id]
         members = lake.read(ENSEMBLE_CHAINS).filter(target=target)["structure_id", "chain"].rows()
         structures = {each.id: each for each in load_structures(lake, {i for i, _ in members})}
         results[target] = [
-            _by_both(folder, Comparison(gauge, [structures[i].chains[c]])) for i, c in members
+            _by_both(folder, Comparison(spec.reference, [structures[i].chains[c]]), *spec.arguments)
+            for i, c in members
         ]
     results["all"] = [row for rows in results.values() for row in rows]
     for target, rows in results.items():
@@ -70,12 +73,12 @@ def run(folder):
     yield "time for one structure", ratio(1e3 * theirs, 1e3 * ours)
 
 
-def _by_both(folder, comparison):
+def _by_both(folder, comparison, ligand):
     """Return our time and volume, then dpocket's, for a chain with the site's ligand put in it."""
-    chain, holder = comparison.chain, comparison.reference.structure
-    site_measures(comparison)
-    seconds, ours = timed(site_measures, comparison)
-    index = int(comparison.gauge.details[0])
+    chain, holder = comparison.chain, comparison.reference.chain.structure
+    binding_site(comparison, ligand)
+    seconds, ours = timed(binding_site, comparison, ligand)
+    index = int(ligand)
     topology, marker = chain.structure.topology, holder.topology.residues[index]
     residues = [
         topology.residues[i] for i in topology.proteins[chain.name].residues if i is not None

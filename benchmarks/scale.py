@@ -7,7 +7,7 @@ from benchmarks.measuring import foldaudit, size_of, timed
 from foldaudit import connect
 from foldaudit.simulation.conformers import real_chain
 from foldaudit.simulation.proteins import fold_switcher
-from foldaudit_sql import queries
+from foldaudit_sql import catalog_queries
 
 _FORMATS = (".pdb", ".pdb.gz", ".pdb", ".cif", ".pdb", ".zip", ".pdb.gz")
 
@@ -53,9 +53,9 @@ def run(folder):
 
 def _views(study):
     seconds = {}
-    for view in queries("views"):
+    for view in (query for query in catalog_queries() if query.creates == "view"):
         with connect(study) as warehouse:
-            seconds[view.name], _ = timed(warehouse.sql(f"from {view.name}").to_arrow_table)
+            seconds[view.name], _ = timed(warehouse.sql(f"from {view.full_name}").to_arrow_table)
     ranked = sorted(seconds, key=seconds.get, reverse=True)
     yield (
         f"each of {len(ranked)} views, whole: the median",

@@ -3,6 +3,6 @@
 import dagster as dg
 
 from dagster_project.jobs import study_definitions
-from dagster_project.resources import STUDY_VARIABLE, SessionResource
+from dagster_project.resources import STUDY_VARIABLE, RunResource
 
-defs = study_definitions(SessionResource(study=dg.EnvVar(STUDY_VARIABLE)))
+defs = study_definitions(RunResource(study=dg.EnvVar(STUDY_VARIABLE)))

@@ -3,8 +3,8 @@
 import dagster as dg
 
 from dagster_project.assets import ASSETS
-from dagster_project.resources import SessionResource
-from foldaudit.session import Session
+from dagster_project.resources import RunResource
+from foldaudit.pipeline.context import RunContext
 
 REFRESH = dg.define_asset_job(
     "refresh", description="Materializes everything; does only what is new."
@@ -21,12 +21,12 @@ WEEKLY = dg.ScheduleDefinition(
 )
 
 
-def study_definitions(session: SessionResource | Session) -> dg.Definitions:
+def study_definitions(run: RunResource | RunContext) -> dg.Definitions:
     # One process holds the lake's lock, and the steps fan out by themselves.
     return dg.Definitions(
         assets=ASSETS,
         jobs=[REFRESH],
         schedules=[WEEKLY],
-        resources={"session": session},
+        resources={"run": run},
         executor=dg.in_process_executor,
     )

@@ -11,10 +11,10 @@ from sqlalchemy.exc import DBAPIError
 
 from dagster_project.jobs import REFRESH, study_definitions
 from dagster_project.resources import STUDY_VARIABLE
-from foldaudit.errors import RunError
+from foldaudit._base.errors import RunError
 from foldaudit.lake.paths import DAGSTER_FOLDER
 from foldaudit.lake.writing import write_file
-from foldaudit.session import Session
+from foldaudit.pipeline.context import RunContext
 from foldaudit.study.loading import Study
 
 HOST = "127.0.0.1"
@@ -22,14 +22,14 @@ _RUNS_KEPT = 100
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
-def materialize_study(session: Session) -> bool:
+def materialize_study(run_context: RunContext) -> bool:
     """Materialize every asset, and tell whether a new warehouse was published.
 
     A step's own exception is raised again here.
     """
-    job = study_definitions(session).resolve_job_def(REFRESH.name)
+    job = study_definitions(run_context).resolve_job_def(REFRESH.name)
     try:
-        with dg.DagsterInstance.from_config(str(_home(session.study))) as instance:
+        with dg.DagsterInstance.from_config(str(_home(run_context.study))) as instance:
             _tidy_history(instance)
             result = job.execute_in_process(run_config=_QUIET, instance=instance)
     except dg.DagsterExecutionInterruptedError as error:

@@ -14,25 +14,22 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 import foldaudit
-from foldaudit.clusters.step import update_clusters
-from foldaudit.lake.store import locked_lake
-from foldaudit.pdb.step import update_ensembles
-from foldaudit.predictions.step import update_models
-from foldaudit.scoring.step import update_scores
-from foldaudit.session import Session
+from foldaudit.lake.store import Lake, locked_lake
+from foldaudit.pipeline.context import RunContext
+from foldaudit.pipeline.publication import update_warehouse
+from foldaudit.pipeline.steps import STEPS
 from foldaudit.simulation.colabfold import Planned, write_job
 from foldaudit.simulation.conformers import real_chain
 from foldaudit.simulation.entries import entry_text
 from foldaudit.simulation.proteins import fold_switcher, pdb_text
 from foldaudit.study.loading import load_study
-from foldaudit.targets.step import update_targets
-from foldaudit.training.step import update_training_sets
 from foldaudit.warehouse.connection import records
-from foldaudit.warehouse.step import update_warehouse
 from foldaudit.workers.dispatch import Workers
 from foldaudit.workers.local import LocalPool
+from foldaudit_cli.main import app
 
 CHECKOUT = Path(__file__).parents[1]
 DATA = CHECKOUT.parent / "shared" / "data"
@@ -77,19 +74,25 @@ class Project:
     def copy_to(self, folder):
         return Project(shutil.copytree(self.folder, folder))
 
-    def run(self):
-        """Run every step, and note how much work each did."""
-        study = load_study(self.folder)
+    def run(self, until="warehouse"):
+        """Run the steps up to this one, and note how much work each did."""
+        study, work = load_study(self.folder), {}
         with locked_lake(study.lake) as lake:
-            session = Session(study, lake, WORKERS)
-            update_targets(session)
-            self.n_read = update_models(session)
-            self.n_pdb_read = update_ensembles(session)
-            update_training_sets(session)
-            self.n_measured = update_scores(session)
-            update_clusters(session)
-            self.is_published = update_warehouse(session).is_new
+            context = RunContext(study, lake, WORKERS)
+            for step in STEPS:
+                work[step.name] = step.update(context)
+                if step.name == until:
+                    break
+            else:
+                self.is_published = update_warehouse(context).is_new
+        self.n_read, self.n_pdb_read, self.n_measured = map(
+            work.get, ("models", "ensembles", "scores")
+        )
         return self
+
+    def stored(self, table):
+        """Return a table of the lake, for a test that stops before the warehouse."""
+        return Lake(self.lake).read(table)
 
     def records(self, query, *parameters):
         with closing(foldaudit.connect(self.folder)) as connection:
@@ -153,10 +156,11 @@ def model_text(state="native", seed=0, protein=None):
     return pdb_text(model(state, seed, protein))
 
 
-def command(*arguments, **options):
-    """Run `foldaudit` as a user does."""
-    line = [*FOLDAUDIT, *map(str, arguments)]
-    return subprocess.run(line, capture_output=True, text=True, timeout=300, **options)
+def command(*arguments, input=None):
+    """Run `foldaudit` through Typer's runner, in this process."""
+    words = [*map(str, arguments)]
+    result = CliRunner().invoke(app, words, input, catch_exceptions=False, prog_name="foldaudit")
+    return subprocess.CompletedProcess(words, result.exit_code, result.stdout, result.stderr)
 
 
 def pdb_entry(state="native", year=2010, seed=0, protein=None):

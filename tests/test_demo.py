@@ -28,7 +28,7 @@ def test_plain_duckdb_reads_every_view_of_a_lone_copy(demo, tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     with duckdb.connect(copy, read_only=True) as plain:
         for (view,) in plain.sql(
-            "select view_name from duckdb_views() where not internal"
+            "select schema_name || '.' || view_name from duckdb_views() where not internal"
         ).fetchall():
             assert len(plain.sql(f"from {view}").fetchall()) == demo.value(
                 f"select count(*) from {view}"

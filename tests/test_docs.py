@@ -68,9 +68,10 @@ def test_the_python_examples(demo, tmp_path, monkeypatch):
     ).read_text()
 
 
-def test_the_tutorial(data, tmp_path):
+def test_the_tutorial(data, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     for line in "".join(blocks("sh", DOCS / "tutorial.md")).splitlines():
-        result = command(*shlex.split(line)[1:], cwd=tmp_path)
+        result = command(*shlex.split(line)[1:])
         assert result.returncode == 0, result.stderr
         if " init " in line:
             shutil.copytree(data / "af2_benchmark/data/clean_chains", tmp_path / "rfah/structures")

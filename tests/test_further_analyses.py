@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
+from foldaudit._base.errors import UserError
 from foldaudit.contacts import compare_contacts
-from foldaudit.errors import UserError
 from foldaudit_dashboards.contact_map import contact_map
 from harness import Project, entry, model_text, pdb_entry
 from views.handwritten import Scores

@@ -6,7 +6,7 @@ from importlib import resources
 
 import polars as pl
 
-from foldaudit.errors import UserError, suggest
+from foldaudit._base.errors import UserError, suggest
 from foldaudit.warehouse.connection import Connection, text_literal
 from foldaudit_dashboards import overview_charts as overview
 from foldaudit_dashboards import target_charts as target

@@ -5,35 +5,36 @@ from typing import Any
 
 import numpy as np
 
-from foldaudit.export import superposed
+from foldaudit.lake.measurement_specs import load_state_regions
 from foldaudit.lake.store import Lake
 from foldaudit.lake.structure_index import load_structures
-from foldaudit.metrics.gauge import Gauge
+from foldaudit.metrics.comparison import ReferenceRegion
 from foldaudit.structures.model import BACKBONE, Chain, Residue, Topology
 from foldaudit.structures.writing import to_gemmi
-from foldaudit.targets.stored_gauges import load_gauges
 from foldaudit.warehouse.connection import Connection, records
+from foldaudit.warehouse.export import superposed
 
 _SHOWN = """
     with best as (
         select target, state, min_by(
             {'name': path, 'structure_id': structure_id, 'chain': chain},
-            (remoteness, model_id, chain)
+            (rule_distance, model_id, chain)
         ) as model
         from model_states
-        inner join rule_tests using (target, structure_id, chain)
+        inner join internal.rule_tests using (target, structure_id, chain)
         where is_default and reference_state = state
         group by target, state
     )
     select
         target,
         state,
-        gauge_id,
+        has_side_chains,
         unnest(['Reference', 'Best model']) as role,
         unnest([{'name': structure, 'structure_id': structure_id, 'chain': chain}, model]) as shown
     from stored.reference_states
+    inner join (select target, kind from stored.targets) using (target)
+    inner join kinds using (kind)
     left join best using (target, state)
-    where gauge_id is not null
     order by target, state_number, role desc
 """
 
@@ -41,31 +42,32 @@ _SHOWN = """
 def molecules(connection: Connection, lake: Lake) -> dict[str, list[dict[str, Any]]]:
     """Return, by target, each chain's PDB text and the region's residue numbers in it."""
     rows = [row | row["shown"] for row in records(connection, _SHOWN) if row["shown"]]
-    gauges = load_gauges(lake, {row["gauge_id"] for row in rows})
+    regions = load_state_regions(lake)
     structures = {
         each.id: each for each in load_structures(lake, {row["structure_id"] for row in rows})
     }
-    first: dict[str, Gauge] = {}
+    first: dict[str, ReferenceRegion] = {}
     shown = defaultdict(list)
-    # A warehouse that was copied without its lake has no coordinates.
-    for row in (
-        row for row in rows if row["gauge_id"] in gauges and row["structure_id"] in structures
-    ):
-        chain, gauge = Chain(structures[row["structure_id"]], row["chain"]), gauges[row["gauge_id"]]
-        region = gauge.region.locate(chain).positions.tolist()
-        whole = set(region) if gauge.kind == "side_chain" else set()
+    for row in rows:
+        reference = regions.get((row["target"], row["state"]))
+        # An unresolved target has no region, and a warehouse without its lake no coordinates.
+        if reference is None or row["structure_id"] not in structures:
+            continue
+        chain = Chain(structures[row["structure_id"]], row["chain"])
+        region = reference.region.locate(chain).positions.tolist()
+        whole = set(region) if row["has_side_chains"] else set()
         shown[row["target"]].append(
             {key: row[key] for key in ("role", "state", "name")}
-            | {"pdb": _light_pdb(chain, first.setdefault(row["target"], gauge), whole)}
+            | {"pdb": _light_pdb(chain, first.setdefault(row["target"], reference), whole)}
             | {"region": [position + 1 for position in region], "hasSideChains": bool(whole)}
         )
     return shown
 
 
-def _light_pdb(chain: Chain, frame: Gauge, whole: set[int]) -> str:
+def _light_pdb(chain: Chain, frame: ReferenceRegion, whole: set[int]) -> str:
     """Write the backbone, and all atoms at the positions `whole`, to 0.1 Å: that packs well."""
     fitted = superposed(chain, frame)
-    xyz = (chain.structure.xyz if fitted is None else fitted) - frame.reference.structure.xyz.mean(
+    xyz = (chain.structure.xyz if fitted is None else fitted) - frame.chain.structure.xyz.mean(
         axis=0
     )
     residues, atoms = [], []

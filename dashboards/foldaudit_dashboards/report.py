@@ -14,7 +14,7 @@ import msgspec
 import polars as pl
 import vl_convert
 
-from foldaudit.cache import cache_folder
+from foldaudit._base.cache import cache_folder
 from foldaudit.lake.paths import REPORT_FILE
 from foldaudit.lake.store import Lake
 from foldaudit.lake.writing import write_file, write_output

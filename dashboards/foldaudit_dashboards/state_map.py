@@ -1,5 +1,7 @@
 """A target's main chart: the distance to one state against the distance to another."""
 
+from typing import Any
+
 import altair as alt
 import numpy as np
 import polars as pl
@@ -20,16 +22,12 @@ _YES, _NO = "#882255", "#ddcc77"
 
 def state_map(rows: pl.DataFrame, palette: Palette) -> Variants:
     first = rows.row(0, named=True)
-    is_fold = first["kind"] == "fold"
-    borders = (
-        _fold_borders(first["threshold"]) if is_fold else _pocket_borders(rows, first["threshold"])
-    )
-    farthest = max(each["x", "y"].to_numpy().max() for each in (rows, borders))
-    extent = 1 if is_fold else float(np.ceil(farthest))
+    extent = 1 if first["is_more_nearer"] else rows["x", "y"].to_numpy().max()
+    borders = _circles(rows) if first["spacing"] is not None else _corner(first, extent)
+    extent = float(np.ceil(max(extent, borders["x", "y"].to_numpy().max())))
     scale = alt.Scale(domain=[0, extent], nice=False)
-    title = "TM-score of the region to {}" if is_fold else "Segment RMSD to {} (Å)"
-    x = alt.X("x:Q", title=title.format(first["state_x"]), scale=scale)
-    y = alt.Y("y:Q", title=title.format(first["state_y"]), scale=scale)
+    x = alt.X("x:Q", title=f"{first['axis_label']} to {first['state_x']}", scale=scale)
+    y = alt.Y("y:Q", title=f"{first['axis_label']} to {first['state_y']}", scale=scale)
     outline = alt.Chart(borders).mark_line(color=INK, strokeWidth=1, strokeDash=[4, 3], clip=True)
     outline = outline.encode(x, y, detail="line:N", order="step:Q")
 
@@ -79,17 +77,21 @@ def state_map(rows: pl.DataFrame, palette: Palette) -> Variants:
     return variants
 
 
-def _fold_borders(threshold: float) -> pl.DataFrame:
+def _corner(rule: dict[str, Any], extent: float) -> pl.DataFrame:
+    """Return the borders of a rule that tests the plotted score itself."""
+    threshold, end = rule["threshold"], np.ceil(extent)
+    nearest, farthest = (end, 0) if rule["is_more_nearer"] else (0, end)
     corner = (threshold, threshold)
-    return _lines([[(0, threshold), corner, (threshold, 0)], [corner, (1, 1)]])
+    sides = [(farthest, threshold), corner, (threshold, farthest)]
+    return _lines([sides, [corner, (nearest, nearest)]])
 
 
-def _pocket_borders(rows: pl.DataFrame, radius_share: float) -> pl.DataFrame:
+def _circles(rows: pl.DataFrame) -> pl.DataFrame:
     """With two states these circles are the rule's borders; with more, their outer bounds."""
     references = rows.filter(source="Reference")
     centres = references.filter(pl.col("state").is_in([rows["state_x"][0], rows["state_y"][0]]))
     points = centres["x", "y"].to_numpy()
-    radius = radius_share * rows["spacing"][0]
+    radius = rows["threshold"][0] * rows["spacing"][0]
     angles = np.linspace(0, 2 * np.pi, 73)
     circle = radius * np.column_stack([np.cos(angles), np.sin(angles)])
     return _lines([(point + circle).round(3).tolist() for point in points])

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from foldaudit.fingerprints import fingerprint, package_version
+from foldaudit._base.fingerprints import fingerprint, package_version
+from foldaudit._base.progress import log
 from foldaudit.lake.paths import REPORT_FILE
 from foldaudit.lake.store import Lake
-from foldaudit.progress import log
 
 
 def update_report(lake: Lake) -> tuple[Path, bool]:

@@ -17,12 +17,11 @@ def parameters(rows: pl.DataFrame, palette: Palette) -> Variants:
 
 
 def job_scores(rows: pl.DataFrame, palette: Palette) -> Variants:
-    is_fold = rows["kind"][0] == "fold"
-    title = "Best TM-score to {}" if is_fold else "Least segment RMSD to {} (Å)"
-    domain = [0.2, 1] if is_fold else [0, rows["score"].to_numpy().max()]
+    is_more_nearer, label = rows["is_more_nearer"][0], rows["axis_label"][0]
+    domain = [0.2, 1] if is_more_nearer else [0, rows["score"].to_numpy().max()]
     variants: Variants = {}
     for (state,), own in rows.group_by("reference_state", maintain_order=True):
-        shades = ["#f5f7fa", palette[str(state)]][:: 1 if is_fold else -1]
+        shades = ["#f5f7fa", palette[str(state)]][:: 1 if is_more_nearer else -1]
         scale = alt.Scale(domain=domain, range=shades, clamp=True, interpolate="lab")
         variants[f"To {state}"] = (
             alt.Chart(
@@ -32,7 +31,7 @@ def job_scores(rows: pl.DataFrame, palette: Palette) -> Variants:
             .encode(
                 alt.X("network:O", title="Network, or sample").axis(labelAngle=0),
                 style.row_axis("job", own).axis(labelLimit=190),
-                alt.Color("score:Q", title=title.format(state), scale=scale),
+                alt.Color("score:Q", title=f"{label} to {state}, at best", scale=scale),
                 tooltip=tooltips(own, "job", "network", "score"),
             )
         )

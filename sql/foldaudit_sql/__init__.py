@@ -1,37 +1,103 @@
 """foldaudit's SQL, and the registry of columns.
 
-`views/` holds one view per file, `tables/` the tables derived at publication, `macros/` functions,
-`lookups/` functions that return rows, and `checks/` queries whose every row is a fault. Each file
-opens with a comment that says what it holds.
+| Folder | Holds | In the schema |
+|---|---|---|
+| `staging/` | Tables built at publication | `stored` |
+| `intermediate/` | Views and functions that are plumbing | `internal` |
+| `marts/` | The user's views and functions, a folder for each subject | `main` |
+| `checks/` | Queries whose every row is a fault | |
+
+Each file holds one object of its own name, and opens with a comment that says what that is.
+`columns/` declares every column once, but those of the metrics, which their records declare.
 """
 
 import re
+import tomllib
 from dataclasses import dataclass
+from functools import cache
 from graphlib import TopologicalSorter
 from importlib import resources
 from itertools import takewhile
+from typing import Any
+
+_FILES = resources.files(__package__)
+_SCHEMAS = {"staging": "stored", "intermediate": "internal"}
+_NAMED_OBJECT = re.compile(r"\b(?:stored|internal)\.\w+|(?<=from |join )\w+|\w+(?=\()")
+_MACRO = re.compile(r"^create macro (.*?\)) as( table)?", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Query:
     name: str
     sql: str
+    folder: str
 
     @property
     def doc(self) -> str:
         comment = takewhile(lambda line: line.startswith("--"), self.sql.splitlines())
         return " ".join(line.removeprefix("--").strip() for line in comment)
 
+    @property
+    def full_name(self) -> str:
+        """The name, with its schema unless that is `main`."""
+        return f"{_SCHEMAS[self.folder]}.{self.name}" if self.folder in _SCHEMAS else self.name
 
-def queries(folder: str) -> list[Query]:
-    """Return a folder's queries, each after those that it reads."""
-    files = sorted(resources.files(__package__).joinpath(folder).iterdir(), key=lambda f: f.name)
-    by_name = {file.name.removesuffix(".sql"): file.read_text("utf-8") for file in files}
+    @property
+    def creates(self) -> str:
+        """The kind of object, as `comment on` spells it."""
+        if macro := _MACRO.search(self.sql):
+            return "macro table" if macro[2] else "macro"
+        return "table" if self.folder == "staging" else "view"
+
+    @property
+    def usage(self) -> str:
+        """The name, with a function's parameters."""
+        macro = _MACRO.search(self.sql)
+        return macro[1] if macro else self.full_name
+
+
+@cache
+def catalog_queries() -> list[Query]:
+    """Return every table, view and function, each after those that it reads."""
+    folders = (*_SCHEMAS, *(f"marts/{folder}" for folder in _toml("subjects.toml")["titles"]))
+    by_name = {query.full_name: query for folder in folders for query in _read(folder)}
     reads = {
         name: sorted(
-            set(re.findall(r"(?:(?<=from )|(?<=join )|(?<=stored\.)|\b(?=\w+\())\w+", sql))
-            & by_name.keys() - {name}
+            set(_NAMED_OBJECT.findall(_without_comments(query.sql))) & by_name.keys() - {name}
         )
-        for name, sql in by_name.items()
+        for name, query in by_name.items()
     }
-    return [Query(name, by_name[name]) for name in TopologicalSorter(reads).static_order()]
+    return [by_name[name] for name in TopologicalSorter(reads).static_order()]
+
+
+def check_queries() -> list[Query]:
+    return _read("checks")
+
+
+def views_by_subject() -> dict[str, list[Query]]:
+    """Return the user's views and functions by title, with those that matter most first."""
+    subjects = _toml("subjects.toml")
+    by_title = {title: _read(f"marts/{folder}") for folder, title in subjects["titles"].items()}
+    by_name = {query.name: query for own in by_title.values() for query in own}
+    first = [by_name[name] for name in subjects["first"]]
+    rest = {title: [q for q in own if q not in first] for title, own in by_title.items()}
+    return {"Start here": first, **rest}
+
+
+def column_declarations() -> dict[str, Any]:
+    """Return the keys of each column. TOML itself refuses one that is declared twice."""
+    files = sorted(_FILES.joinpath("columns").iterdir(), key=lambda file: file.name)
+    return tomllib.loads("\n".join(file.read_text("utf-8") for file in files))
+
+
+def _read(folder: str) -> list[Query]:
+    files = sorted(_FILES.joinpath(folder).iterdir(), key=lambda file: file.name)
+    return [Query(f.name.removesuffix(".sql"), f.read_text("utf-8"), folder) for f in files]
+
+
+def _toml(name: str) -> dict[str, Any]:
+    return tomllib.loads(_FILES.joinpath(name).read_text("utf-8"))
+
+
+def _without_comments(sql: str) -> str:
+    return re.sub("--.*", "", sql)

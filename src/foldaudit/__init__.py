@@ -25,6 +25,6 @@ def connect(study: str | PathLike[str]) -> "DuckDBPyConnection":
 
 def load_model(study: str | PathLike[str], model_id: str) -> "Structure":
     """Return a model's atoms from the lake, whether or not its file is still there."""
-    from foldaudit.export import stored_model
+    from foldaudit.warehouse.export import stored_model
 
     return stored_model(study, model_id)

@@ -4,18 +4,17 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import polars as pl
-from scipy.spatial import KDTree
 
-from foldaudit.errors import BadFileError, UserError
+from foldaudit._base.errors import BadFileError, UserError
+from foldaudit.metrics.contacts import touching_residues
 from foldaudit.structures.alignment import LOOSEST_EVALUE, align
 from foldaudit.structures.model import Chain, Structure
+from foldaudit.structures.numbering import borrowed_numbering
 from foldaudit.structures.parsing import read_structure_file
 from foldaudit.study.user_tables import read_user_table
-from foldaudit.targets.regions import borrowed_numbering
 
-Source = Structure | str | os.PathLike[str]
+StructureOrPath = Structure | str | os.PathLike[str]
 Pairs = set[tuple[int, int]]
 
 _SAME_PROTEIN = 0.9  # identity between the chains of one structure
@@ -29,8 +28,8 @@ class _Contacts:
 
 
 def compare_contacts(
-    first: Source,
-    second: Source,
+    first: StructureOrPath,
+    second: StructureOrPath,
     coevolution: str | os.PathLike[str] | None = None,
     chain: str | None = None,
     cutoff: float = 4.5,
@@ -82,20 +81,7 @@ def compare_contacts(
     )
 
 
-def touching_residues(chains: list[Chain], cutoff: float) -> set[tuple[int, int, int, int]]:
-    """Return (chain, position, chain, position) for residues with heavy atoms within `cutoff` Å."""
-    structure = chains[0].structure
-    owners, atoms = [], []
-    for number, chain in enumerate(chains):
-        for position, residue in enumerate(structure.topology.proteins[chain.name].residues):
-            own = structure.topology.atoms_of([] if residue is None else [residue]).tolist()
-            atoms += own
-            owners += [(number, position)] * len(own)
-    close = KDTree(structure.xyz[atoms]).query_pairs(cutoff, output_type="ndarray")
-    return set(map(tuple, np.array(owners)[close].reshape(-1, 4).tolist()))
-
-
-def _structure(source: Source) -> Structure:
+def _structure(source: StructureOrPath) -> Structure:
     try:
         return source if isinstance(source, Structure) else read_structure_file(Path(source)).first
     except BadFileError as error:

@@ -2,12 +2,17 @@
 
 from pathlib import Path
 
-from foldaudit.preview import EntryPreview, preview_entries, preview_sources, preview_targets
+from foldaudit._base.wording import counted, listed
+from foldaudit.pipeline.preview import (
+    EntryPreview,
+    preview_entries,
+    preview_sources,
+    preview_targets,
+)
+from foldaudit.pipeline.training_sets import read_lists
+from foldaudit.structures.numbering import describe_positions
 from foldaudit.study.loading import load_study
-from foldaudit.targets.regions import describe_positions
-from foldaudit.targets.resolution import ResolvedTarget
-from foldaudit.training.step import read_lists
-from foldaudit.wording import counted, listed
+from foldaudit.study.resolution import ResolvedTarget
 
 
 def check_study(location: Path) -> None:
@@ -42,15 +47,15 @@ def _print_target(target: ResolvedTarget) -> None:
         f"  {target.name} ({target.target.kind})"
         + (f": {target.problem}" if target.problem else "")
     )
-    for state, gauge in target.gauges.items():
-        chain, positions = gauge.reference, gauge.placement.positions.tolist()
+    for state, located in target.regions.items():
+        chain, positions = located.chain, located.placement.positions.tolist()
         print(
             f"    {state}: {target.references[state].path}, chain {chain.name}, "
             f"residues {describe_positions(chain, positions)} "
-            f"({len(gauge.placement.paired)} of {len(gauge.region.positions)})"
+            f"({len(located.placement.paired)} of {len(located.region.positions)})"
         )
         print("      " + "".join(chain.sequence[position] for position in positions))
-    if target.gauges and target.target.ligand:
+    if target.regions and target.target.ligand:
         holder = target.site_holder
         found = (
             f"from {holder}"

@@ -5,13 +5,35 @@ import logging
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from foldaudit.errors import RunError, UserError
+from foldaudit._base.errors import RunError, UserError
+from foldaudit._base.progress import log
+
+
+class _Commands(TyperGroup):
+    """Runs any command with its progress on stderr, and its failure as one message."""
+
+    def invoke(self, ctx: Any) -> Any:
+        handler = logging.StreamHandler(sys.stderr)
+        log.addHandler(handler)
+        log.setLevel(logging.INFO)
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # Typer ends quietly, as `| head` expects
+        except (UserError, RunError, OSError) as error:
+            print(f"foldaudit: {error}", file=sys.stderr)
+            raise typer.Exit(2 if isinstance(error, UserError) else 1) from error
+        finally:
+            log.removeHandler(handler)
+
 
 app = typer.Typer(
+    cls=_Commands,
     help="Audit protein structure predictors: do they find every known conformation?",
     no_args_is_help=True,
     add_completion=False,
@@ -206,11 +228,4 @@ def sample(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever locale cron or SLURM sets
-    log = logging.getLogger("foldaudit")
-    log.addHandler(logging.StreamHandler(sys.stderr))
-    log.setLevel(logging.INFO)
-    try:
-        app(prog_name="foldaudit")
-    except (UserError, RunError, OSError) as error:
-        print(f"foldaudit: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, UserError) else 1)
+    app(prog_name="foldaudit")

@@ -5,6 +5,7 @@ import shutil
 import sys
 import textwrap
 from contextlib import closing, redirect_stdout
+from itertools import groupby
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -13,7 +14,8 @@ import msgspec
 
 from foldaudit.lake.writing import write_output
 from foldaudit.warehouse.connection import find_warehouse, open_warehouse
-from foldaudit.warehouse.querying import LIST_VIEWS, explained_errors, user_query
+from foldaudit.warehouse.listing import listing_query
+from foldaudit.warehouse.querying import explained_errors, user_query
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _TABLE_ROWS = 200
@@ -29,7 +31,7 @@ def print_query(
         chosen, _write_table if query else _write_list
     )
     with closing(open_warehouse(file)) as connection, explained_errors(connection):
-        relation = user_query(connection, query or LIST_VIEWS)
+        relation = user_query(connection, query or listing_query())
 
         def fill(path: Path) -> None:
             with path.open("w", encoding="utf-8", newline="") as stream:
@@ -52,8 +54,13 @@ def _write_table(relation: duckdb.DuckDBPyRelation, stream: TextIO) -> None:
 
 
 def _write_list(relation: duckdb.DuckDBPyRelation, stream: TextIO) -> None:
-    for name, description in relation.fetchall():
-        print(name, textwrap.indent(textwrap.fill(description, 92), "    "), sep="\n", file=stream)
+    for subject, rows in groupby(relation.fetchall(), key=lambda row: row[-1]):
+        print(f"# {subject}\n", file=stream)
+        for name, description, _ in rows:
+            print(
+                name, textwrap.indent(textwrap.fill(description, 92), "    "), sep="\n", file=stream
+            )
+        print(file=stream)
 
 
 def _write_csv(relation: duckdb.DuckDBPyRelation, stream: TextIO) -> None:

@@ -6,23 +6,23 @@ from contextlib import closing
 from pathlib import Path
 
 from dagster_project.launching import HOST, materialize_study, serve_ui
-from foldaudit.errors import UserError
+from foldaudit._base.errors import UserError
+from foldaudit._base.progress import log
+from foldaudit._base.wording import counted
 from foldaudit.lake.paths import REPORT_FILE, WAREHOUSE_FILE
-from foldaudit.progress import log
-from foldaudit.session import open_session
+from foldaudit.pipeline.context import open_context
 from foldaudit.simulation.demo import write_demo
 from foldaudit.study.loading import load_study
 from foldaudit.warehouse import findings
 from foldaudit.warehouse.connection import Connection, open_warehouse
-from foldaudit.wording import counted
 
 _CHECKOUT_LAKES = Path("data_lake")
 
 
 def run_study(location: Path, workers: int | None, scheduler: str | None = None) -> None:
     study = load_study(location)
-    with open_session(study, workers, scheduler) as session:
-        is_new = materialize_study(session)
+    with open_context(study, workers, scheduler) as context:
+        is_new = materialize_study(context)
     file = study.lake / WAREHOUSE_FILE
     with closing(open_warehouse(file)) as connection:
         if not is_new:

@@ -5,19 +5,19 @@ from pathlib import Path
 
 import typer
 
-from foldaudit.errors import RunError, UserError
-from foldaudit.export import export_models
+from foldaudit._base.errors import RunError, UserError
+from foldaudit._base.progress import log
+from foldaudit._base.wording import counted, listed
 from foldaudit.lake.paths import MANIFEST_FILE
 from foldaudit.lake.store import Lake
 from foldaudit.lake.verification import verify_lake
-from foldaudit.predictions.removal import remove_models, restore_models
-from foldaudit.progress import log
-from foldaudit.session import open_session
+from foldaudit.pipeline.context import open_context
+from foldaudit.pipeline.models.removal import remove_models, restore_models
+from foldaudit.pipeline.publication import tidy
 from foldaudit.study.loading import load_study
 from foldaudit.warehouse.connection import find_lake, find_warehouse, open_warehouse
+from foldaudit.warehouse.export import export_models
 from foldaudit.warehouse.querying import explained_errors, register_selection
-from foldaudit.warehouse.step import tidy
-from foldaudit.wording import counted, listed
 
 
 def export(
@@ -39,7 +39,7 @@ def remove(location: Path, query: str, is_confirmed: bool) -> None:
     # Imported here, so that the other commands of this file don't load Dagster.
     from dagster_project.launching import materialize_study
 
-    with open_session(load_study(location)) as session:
+    with open_context(load_study(location)) as context:
         with (
             closing(open_warehouse(find_warehouse(location))) as connection,
             explained_errors(connection),
@@ -54,15 +54,15 @@ def remove(location: Path, query: str, is_confirmed: bool) -> None:
         log.info("This deletes %s from the lake, of: %s", counted(len(ids), "model"), methods)
         if not is_confirmed and not _confirm():
             raise UserError("nothing was removed. In a script, confirm with --yes")
-        remove_models(session.lake, ids)
-        materialize_study(session)
-        tidy(session.lake, is_thorough=True)
+        remove_models(context.lake, ids)
+        materialize_study(context)
+        tidy(context.lake, is_thorough=True)
     print(f"Removed {counted(len(ids), 'model')}. Their source files are untouched.")
 
 
 def restore(location: Path) -> None:
-    with open_session(load_study(location)) as session:
-        count = restore_models(session.lake)
+    with open_context(load_study(location)) as context:
+        count = restore_models(context.lake)
     print(f"Forgot {counted(count, 'removal')}. The next run reads those files, if they are there.")
 
 

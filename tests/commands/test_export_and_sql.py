@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import foldaudit
-from foldaudit.errors import UserError
-from foldaudit.export import export_models
+from foldaudit._base.errors import UserError
 from foldaudit.lake.store import Lake
 from foldaudit.structures.parsing import parse_structure_file, read_structure_file
 from foldaudit.structures.writing import structure_text
+from foldaudit.warehouse.export import export_models
 from foldaudit.warehouse.querying import explained_errors, user_query
 from harness import Project, command, job, small_protein
 

@@ -13,7 +13,7 @@ from itertools import count
 import psutil
 import pytest
 
-from foldaudit.errors import RunError
+from foldaudit._base.errors import RunError
 from foldaudit.lake import writing
 from foldaudit.lake.verification import verify_lake
 from foldaudit.workers.dispatch import Workers
@@ -118,7 +118,7 @@ def test_finished_batches_are_not_read_again(project, monkeypatch):
     job(project / "runs", ["native"] * 90)
     monkeypatch.setattr("harness.WORKERS", Workers(InProcess()))
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr("foldaudit.predictions.ingestion.Progress.advance", lambda *_: 1 / 0)
+        patch.setattr("foldaudit.pipeline.models.ingestion.Progress.advance", lambda *_: 1 / 0)
         project.run()
     assert 0 < project.run().n_read < 90 and project.n_models() == 90
 

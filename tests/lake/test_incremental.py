@@ -4,16 +4,18 @@ import shutil
 
 import pytest
 
-from foldaudit.errors import UserError
+from foldaudit._base.errors import UserError
 from foldaudit.lake import tables
 from foldaudit.lake.store import locked_lake
-from foldaudit.scoring import step as scoring
-from foldaudit.session import Session
+from foldaudit.metrics.kinds import FOLD
+from foldaudit.metrics.metric import Scope
+from foldaudit.pipeline.context import RunContext
+from foldaudit.pipeline.publication import ChecksFailedError, update_warehouse
 from foldaudit.study.loading import load_study
-from foldaudit.warehouse.step import ChecksFailedError, update_warehouse
 from harness import WORKERS, job, model_text, small_protein
 
 B_FACTORS = 2  # measurements for a target: one for each reference
+PER_PAIR = len(FOLD.metrics(Scope.STATES))  # measurements of a chain against a state
 
 
 @pytest.fixture
@@ -42,7 +44,7 @@ def test_a_second_run_writes_nothing(two_targets):
 def test_only_a_new_file_is_read_and_measured(two_targets):
     two_targets.put("runs/new.pdb", model_text(seed=9))
     again = two_targets.run()
-    assert (again.n_read, again.n_measured, again.n_models()) == (1, 2, 8)
+    assert (again.n_read, again.n_measured, again.n_models()) == (1, 2 * PER_PAIR, 8)
 
 
 def test_a_new_region_rescores_its_target_alone_from_the_lake(two_targets):
@@ -52,14 +54,14 @@ def test_a_new_region_rescores_its_target_alone_from_the_lake(two_targets):
     shutil.rmtree(two_targets / "references")
     two_targets.write(two_targets.text.replace('"41-80"', '"45-78"', 1))
     again = two_targets.run()
-    assert (again.n_read, again.n_measured) == (0, (3 + 2) * 2 + B_FACTORS)
+    assert (again.n_read, again.n_measured) == (0, (3 + 2) * 2 * PER_PAIR + B_FACTORS)
     assert len(again.column(query)) == len(before) and again.column(query) != before
 
 
 def test_a_changed_reference_rescores_against_that_reference(two_targets):
     two_targets.put("references/sim_A_switched.pdb", model_text("switched", seed=5))
     # Three models and both references against it, and it against the other and for its B-factors.
-    assert two_targets.run().n_measured == 3 + 2 + 1 + 1
+    assert two_targets.run(until="scores").n_measured == (3 + 2 + 1) * PER_PAIR + 1
 
 
 def test_changed_thresholds_rescore_nothing(two_targets):
@@ -74,7 +76,7 @@ def test_changed_thresholds_rescore_nothing(two_targets):
 def publish_alone(project):
     study = load_study(project.folder)
     with locked_lake(study.lake) as lake:
-        return update_warehouse(Session(study, lake, WORKERS))
+        return update_warehouse(RunContext(study, lake, WORKERS))
 
 
 def test_the_warehouse_alone_refuses_a_study_that_the_scores_do_not_follow(two_targets):
@@ -114,12 +116,6 @@ def test_a_failed_check_leaves_the_last_warehouse_in_place(two_targets, table, d
     with pytest.raises(ChecksFailedError, match=check):
         publish_alone(two_targets)
     assert (two_targets.lake / "warehouse.duckdb").read_bytes() == published
-
-
-def test_scores_are_made_again_when_their_code_changes(two_targets, monkeypatch):
-    monkeypatch.setattr("foldaudit.metrics.gauge.logic_version", lambda *_, **__: "other code")
-    assert scoring.metric_version() == "other code"
-    assert two_targets.run().n_measured == (7 + 4) * 2 + 2 * B_FACTORS
 
 
 def test_the_engines_give_the_same_scores(two_targets):

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 import foldaudit
-from foldaudit.errors import UserError
+from foldaudit._base.errors import UserError
 from foldaudit.lake.store import Lake, locked_lake
 from foldaudit.lake.tables import STRUCTURES
 from foldaudit.lake.verification import verify_lake
-from foldaudit.predictions.removal import remove_models
+from foldaudit.pipeline.models.removal import remove_models
 from foldaudit.warehouse.findings import count_departed_models
 from harness import Project, command, job, model_text, results, small_protein, started
 
@@ -87,7 +87,7 @@ def test_a_valid_file_replaces_its_model_and_junk_does_not(project):
 def test_remove_asks_deletes_and_is_not_undone_by_the_next_run(run):
     query = "from model_states where state = 'switched'"
     file = run / run.value(f"select path {query}")
-    refused = command("remove", run.folder, query, stdin=subprocess.DEVNULL)
+    refused = command("remove", run.folder, query)
     assert refused.returncode == 2 and "1 model" in refused.stderr and run.n_models() == 3
     stored = Lake(run.lake).row_count(STRUCTURES)
     assert command("remove", run.folder, query, input="y\n").returncode == 0

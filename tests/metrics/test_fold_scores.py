@@ -6,12 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from foldaudit.metrics.gauge import Gauge
+from foldaudit.metrics import registry
+from foldaudit.metrics.comparison import ReferenceRegion
 from foldaudit.metrics.measure import measure
+from foldaudit.metrics.metric import MeasurementSpec
 from foldaudit.metrics.superposition import fitted_rmsd
 from foldaudit.structures.parsing import parse_structure_file
+from foldaudit.study.regions import resolve_region
 from foldaudit.study.schema import Rules
-from foldaudit.targets.regions import resolve_region
 from harness import model
 
 
@@ -19,12 +21,23 @@ def as_chain(structure):
     return parse_structure_file(structure.make_pdb_string().encode(), "x.pdb").first.chains["A"]
 
 
+def with_region(structure, region):
+    chain = as_chain(structure)
+    return ReferenceRegion(chain, resolve_region(region, chain, Rules()))
+
+
+def values_of(structure, *specs):
+    return {k: v for each in measure(specs, [as_chain(structure)]) for k, v in each.values.items()}
+
+
 def measured(structure, reference, region="41-80"):
-    chain = as_chain(reference)
-    ((_, values),) = measure(
-        Gauge("fold", chain, resolve_region(region, chain, Rules())), [as_chain(structure)]
+    reference = with_region(reference, region)
+    return values_of(
+        structure,
+        MeasurementSpec(registry.TM_SCORES, reference, ("numba",)),
+        MeasurementSpec(registry.BACKBONE_RMSDS, reference),
+        MeasurementSpec(registry.REGION_CONTENT, reference),
     )
-    return values
 
 
 def atoms(structure, names, first=1, last=80):

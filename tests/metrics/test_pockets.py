@@ -7,28 +7,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
+from foldaudit.metrics._kernels.pairwise import pairwise_rmsd
+from foldaudit.metrics._kernels.pocket_volume import pocket_volumes
 from foldaudit.metrics.clustering import default_radius, greedy_clusters
-from foldaudit.metrics.gauge import Gauge
-from foldaudit.metrics.measure import measure
-from foldaudit.metrics.pairwise import pairwise_rmsd
-from foldaudit.metrics.pocket_volume import pocket_volumes
+from foldaudit.metrics.metric import MeasurementSpec
+from foldaudit.metrics.registry import BINDING_SITE, SIDE_CHAIN_RMSD
 from foldaudit.metrics.sites import find_site_ligand
 from foldaudit.simulation.conformers import real_chain
 from foldaudit.simulation.proteins import cryptic_pocket
-from foldaudit.study.schema import Rules
-from foldaudit.targets.regions import resolve_region
 from harness import model, small_protein
-from metrics.test_fold_scores import as_chain, scipy_rmsd
+from metrics.test_fold_scores import scipy_rmsd, values_of, with_region
 
 SEQUENCE = small_protein().chain.sequence
 POCKET = cryptic_pocket("p", real_chain("2gtl", "M", 110, start=100))
 
 
 def side_chain(structure, number):
-    reference = as_chain(model())
-    gauge = Gauge("side_chain", reference, resolve_region(str(number), reference, Rules()))
-    ((_, values),) = measure(gauge, [as_chain(structure)])
-    return values
+    reference = with_region(model(), str(number))
+    return values_of(structure, MeasurementSpec(SIDE_CHAIN_RMSD, reference))
 
 
 def swapped(number, *pairs):
@@ -73,15 +69,12 @@ def test_a_moved_tail_does_not_disturb_the_fit():
 
 def site(xyz, holder_turn, ligand_name="LIG"):
     bound = holder_turn.apply(np.concatenate([POCKET.conformations["open"][0], POCKET.ligand]))
-    holder = as_chain(POCKET.structure(bound, np.zeros(1)))
-    region = resolve_region(f"{POCKET.span.start + 1}-{POCKET.span.stop}", holder, Rules())
-    gauge = Gauge(
-        "site", holder, region, details=(str(find_site_ligand(holder, region.positions, "LIG")),)
-    )
+    region = f"{POCKET.span.start + 1}-{POCKET.span.stop}"
+    holder = with_region(POCKET.structure(bound, np.zeros(1)), region)
+    ligand = find_site_ligand(holder.chain, holder.region.positions, "LIG")
     structure = POCKET.structure(xyz, np.zeros(1))
     structure.rename_residues("LIG", ligand_name)
-    ((_, values),) = measure(gauge, [as_chain(structure)])
-    return values
+    return values_of(structure, MeasurementSpec(BINDING_SITE, holder, (str(ligand),)))
 
 
 @given(st.integers(0, 10_000))

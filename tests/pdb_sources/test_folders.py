@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from foldaudit.errors import UserError
+from foldaudit._base.errors import UserError
 from foldaudit.structures.formats import read_file
 from foldaudit.structures.header import declared_sequences, read_header
 from foldaudit.structures.ligands import ligand_codes

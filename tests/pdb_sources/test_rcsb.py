@@ -7,9 +7,9 @@ import pytest
 
 import foldaudit
 from dagster_project.definitions import defs
-from foldaudit.errors import UserError
-from foldaudit.pdb.rcsb_client import RcsbClient
-from foldaudit.pdb.source import SourceError
+from foldaudit._base.errors import UserError
+from foldaudit.sources.pdb.rcsb_client import RcsbClient
+from foldaudit.sources.pdb.source import PdbSourceError
 from foldaudit.study.loading import load_study
 from foldaudit.warehouse.findings import findings
 from harness import command, job, pdb_entry, small_protein
@@ -50,7 +50,9 @@ def test_a_second_week_through_the_schedule(online, rcsb, monkeypatch):
 
     assert rcsb.downloads() == ["2bbb", "pdb_1000axyz"]
     scored = result.asset_materializations_for_node("scores")[0].metadata["measurements_made"]
-    assert scored.value == 2 * 3  # two chains, against two states and for their B-factors
+    assert scored.value == 2 * (
+        2 * 3 + 1
+    )  # two chains: three metrics for each state, and B-factors
     changes = "select pdb_id, change, is_new_state from ensemble_changes where not is_first_refresh order by 1"
     assert online.rows(changes) == [
         ("2bbb", "revised", False),
@@ -119,7 +121,7 @@ def client(project, rcsb, monkeypatch):
     project.write(project.text + rcsb.settings(retries=3))
     client = RcsbClient(load_study(project.folder).settings.pdb)
     client.pauses = []
-    monkeypatch.setattr("foldaudit.pdb.rcsb_client.time.sleep", client.pauses.append)
+    monkeypatch.setattr("time.sleep", client.pauses.append)
     return client
 
 
@@ -128,17 +130,23 @@ def test_overload_is_retried_with_growing_pauses_and_a_bad_request_is_not(client
         ("search", answer) for answer in [(500, b""), (503, b""), (429, b"", {"Retry-After": 30})]
     ]
     assert client.search("A" * 30, 0.9) == set()
-    assert [round(pause) for pause in client.pauses] == [0, 1, 2, 30]
+    assert [round(pause) for pause in client.pauses] == [0, 2, 30]
     rcsb.faults = [("search", (400, b""))]
-    with pytest.raises(SourceError, match="400"):
+    with pytest.raises(PdbSourceError, match="400"):
         client.search("A" * 30, 0.9)
     assert len(rcsb.paths) == 5
+
+
+def test_a_download_that_breaks_off_is_tried_again(client, rcsb):
+    rcsb.entries = {"1AAA": as_entry(pdb_entry())}
+    rcsb.faults = [("download", (200, b"\x1f\x8b", {"Content-Length": 9000}))]
+    assert client.download("1aaa") == rcsb.entries["1AAA"].cif
 
 
 def test_a_service_that_stays_down_is_left_alone(client, rcsb):
     rcsb.faults = [("download", (503, b""))] * 99
     for _ in range(10):
-        with pytest.raises(SourceError, match="503"):
+        with pytest.raises(PdbSourceError, match="503"):
             client.download("1aaa")
     assert len(rcsb.paths) == 3 * 4
 

@@ -13,10 +13,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foldaudit.errors import BadFileError
-from foldaudit.limits import MAX_FILE_BYTES, MEBIBYTE
-from foldaudit.predictions import ingestion
-from foldaudit.predictions.reading import ReadTask, read_batch
+from foldaudit._base.errors import BadFileError
+from foldaudit._base.limits import MAX_FILE_BYTES, MEBIBYTE
+from foldaudit.pipeline.models import ingestion
+from foldaudit.sources.predictors.reading import ReadTask, read_batch
 from foldaudit.structures.parsing import parse_structure_file
 from harness import job, model, model_text, small_protein, small_study
 

@@ -1,14 +1,14 @@
 import pytest
 
-from foldaudit.predictions.facts import as_columns
-from foldaudit.predictions.naming import name_model
+from foldaudit.sources.predictors.metadata import as_columns
+from foldaudit.sources.predictors.naming import name_model
 
 
-def facts(path):
+def metadata(path):
     name = name_model(path)
     return {
         key: value
-        for key, value in as_columns(name.folder_facts(), name.facts()).items()
+        for key, value in as_columns(name.folder_metadata(), name.metadata()).items()
         if value is not None
     }
 
@@ -38,7 +38,7 @@ def facts(path):
     ],
 )
 def test_names_are_read_from_the_right(path, expected):
-    assert expected.items() <= facts(path).items()
+    assert expected.items() <= metadata(path).items()
 
 
 def test_rank_and_relaxation_are_no_part_of_the_tag_and_the_seed_is():

@@ -9,7 +9,7 @@ import pytest
 
 import foldaudit
 import foldaudit_dashboards
-from foldaudit.errors import UserError
+from foldaudit._base.errors import UserError
 from foldaudit.lake.store import locked_lake
 from foldaudit_dashboards.figures import OVERVIEW, PER_TARGET
 from foldaudit_dashboards.report import write_report

@@ -7,7 +7,7 @@ import gemmi
 import numpy as np
 import pytest
 
-from foldaudit.errors import UserError
+from foldaudit._base.errors import UserError
 from foldaudit.sampling.af_cluster import cluster_sequences, without_gappy
 from foldaudit.sampling.msa import read_a3m
 from foldaudit.sampling.writing import write_sample

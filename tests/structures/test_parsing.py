@@ -2,7 +2,7 @@ import gemmi
 import numpy as np
 import pytest
 
-from foldaudit.errors import BadFileError
+from foldaudit._base.errors import BadFileError
 from foldaudit.lake.structures import StructureWriter, read_structures
 from foldaudit.metrics.tm_scores import tm_align
 from foldaudit.structures.ids import split_chain_id

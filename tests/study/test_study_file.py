@@ -1,7 +1,7 @@
 import pytest
 
-from foldaudit.errors import UserError
-from foldaudit.preview import preview_targets
+from foldaudit._base.errors import UserError
+from foldaudit.pipeline.preview import preview_targets
 from foldaudit.study.loading import load_study
 from foldaudit.study.patterns import PathPattern
 from foldaudit.study.region_text import parse_region
@@ -84,15 +84,17 @@ def test_ranges_as_people_type_them(text, ranges):
 def test_a_region_by_sequence(project, region, located):
     project.edit("41-80", region)
     (target,) = preview_targets(load_study(project.folder))
-    for gauge in target.gauges.values():
-        assert tuple(gauge.placement.positions[[0, -1]]) == located
+    for located_region in target.regions.values():
+        assert tuple(located_region.placement.positions[[0, -1]]) == located
 
 
 def test_a_state_may_have_its_own_region(project):
     path = '"references/sim_A_switched.pdb"'
     project.edit(path, f'{{ structure = {path}, region = "50-70" }}')
     (target,) = preview_targets(load_study(project.folder))
-    assert [len(gauge.placement.positions) for gauge in target.gauges.values()] == [40, 21]
+    assert [
+        len(located_region.placement.positions) for located_region in target.regions.values()
+    ] == [40, 21]
 
 
 def test_the_benchmark_restates_the_published_pairs(project, data):

@@ -1,6 +1,6 @@
 import pytest
 
-from foldaudit.errors import UserError
+from foldaudit._base.errors import UserError
 from foldaudit.study.benchmarks import benchmark_targets
 from foldaudit.study.target_table import read_target_table
 

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from foldaudit.errors import UserError
+from foldaudit._base.errors import UserError
 from foldaudit.study.user_tables import read_user_table
 from harness import job
 

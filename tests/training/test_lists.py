@@ -1,8 +1,8 @@
 import pytest
 
-from foldaudit.errors import UserError
+from foldaudit._base.errors import UserError
+from foldaudit.sources.training_lists import read_training_list
 from foldaudit.study.loading import load_study
-from foldaudit.training.lists import read_training_list
 from harness import job, pdb_entry
 
 CHAINS = {("1e10", "A"), ("2oug", "C"), ("2oug", "c")}

@@ -1,61 +1,117 @@
 """A warehouse made from a few rows of scores, with no structures behind them."""
 
-import duckdb
+import json
+import tempfile
+from datetime import date
+from pathlib import Path
 
 from foldaudit.lake import tables
 from foldaudit.study.schema import Rules
-from foldaudit.warehouse.catalog import fill_catalog
+from foldaudit.warehouse.catalog import fill_catalog, new_catalog
 from foldaudit.warehouse.connection import records
 
 STATES = ("fold1", "fold2")
-_SCORES = {"fold1": (0.8, 0.2), "fold2": (0.2, 0.8), "other": (0.3, 0.2)}
+_SCORE_OF_KIND = {"fold": "tm_region", "loop": "rmsd_segment"}
+# To its own state's reference, to another's, and to the first state's from no state at all.
+_USUAL = {"tm_region": (0.8, 0.2, 0.3), "rmsd_segment": (0.3, 4.0, 3.9)}
 
 
 class Scores:
+    """A chain is given as a state's name, or as its score against each of the target's states."""
+
     def __init__(self):
         self._rows = {table: [] for table in tables.TABLES.values()}
-        self._targets = set()
+        self._targets = {}
 
-    def target(self, name, separation=0.2, rmsd_chain=3.0, **keys):
-        self._targets.add(name)
-        self._rows[tables.TARGETS].append(
-            {"target": name, "kind": "fold", "region_length": 40, **keys}
-        )
-        for state in STATES:
+    def target(self, name, separation=None, rmsd_chain=3.0, kind="fold", states=STATES, **keys):
+        """Add a target. `separation` is one score between all references, or a matrix of them."""
+        score = _SCORE_OF_KIND[kind]
+        self._targets[name] = states, score
+        self._add(tables.TARGETS, target=name, kind=kind, region_length=40, **keys)
+        separation = _USUAL[score][1] if separation is None else separation
+        for number, state in enumerate(states):
             key = {"structure_id": f"{name} {state}", "chain": "A"}
-            row = {
-                "target": name,
-                "state": state,
-                "state_number": STATES.index(state) + 1,
-                "gauge_id": f"{name} {state}",
-            }
-            self._rows[tables.REFERENCE_STATES].append(key | row)
-            tm = [1 if other == state else separation for other in STATES]
-            self._measure(name, key, tm, rmsd_chain=rmsd_chain)
+            known = {"state_number": number + 1, "n_region_needed": 20, "template_names": [state]}
+            self._add(tables.REFERENCE_STATES, target=name, state=state, **key, **known)
+            for scope in ("states", "templates"):
+                spec = {"scope": scope, "spec_id": f"{name} {state} {scope}"}
+                self._add(tables.MEASUREMENT_SPECS, target=name, spec_label=state, **spec)
+            itself = 1 if score == "tm_region" else 0
+            is_matrix = isinstance(separation, list)
+            row = separation[number] if is_matrix else [separation] * len(states)
+            scores = [
+                itself if other == state else each for other, each in zip(states, row, strict=True)
+            ]
+            self._measure(name, key, scores, rmsd_chain=rmsd_chain)
 
-    def model(self, *chains, target="t", method="m", plddt=(90,), ptm=None, **measured):
-        """Add a model. Each chain is a state's name or its two tm_region scores."""
-        if target not in self._targets:
-            self.target(target)
-        name = f"{len(self._rows[tables.MODELS]):06d}"
+    def model(
+        self,
+        *chains,
+        target="t",
+        method="m",
+        plddt=(90,),
+        ptm=None,
+        weights=None,
+        params=None,
+        **measured,
+    ):
+        """Add a model. With the parameter `template`, `tm_template` is its score against that."""
+        name, template = f"{len(self._rows[tables.MODELS]):06d}", (params or {}).get("template")
         model = {"model_id": name, "method": method, "structure_id": name}
-        self._rows[tables.MODELS].append(model | {"is_snapshot": False, "ptm": ptm, "params": "{}"})
+        settings = {"weights": weights, "template": template, "params": json.dumps(params or {})}
+        self._add(tables.MODELS, **model, **settings, is_snapshot=False, ptm=ptm)
+        tm_template = measured.pop("tm_template", 0.9)
         for number, scores in enumerate(chains):
             key = {"structure_id": name, "chain": str(number)}
-            self._rows[tables.MODEL_CHAINS].append(model | key | {"target": target})
-            hundredths = plddt and [round(100 * value) for value in plddt]
-            self._rows[tables.CHAINS].append(key | {"plddts": hundredths})
-            self._measure(target, key, _SCORES.get(scores, scores), **measured)
+            self._add(tables.MODEL_CHAINS, **(model | key), target=target)
+            self._add(tables.CHAINS, **key, plddts=plddt and [round(100 * each) for each in plddt])
+            self._measure(target, key, scores, **measured)
+            if template:
+                spec_id = f"{target} {template} templates"
+                self._add(tables.MEASUREMENTS, **key, spec_id=spec_id, tm_template=tm_template)
 
-    def _measure(self, target, key, tm_regions, **measured):
-        defaults = {"n_region_residues": 40, "region_coverage": 1, "rmsd_region": 9}
-        for state, tm in zip(STATES, tm_regions, strict=True):
-            row = {"gauge_id": f"{target} {state}", "tm_region": tm}
-            self._rows[tables.MEASUREMENTS].append(key | defaults | row | measured)
+    def entry(self, scores, year, target="t", is_obsolete=False, **measured):
+        """Add a PDB chain to the target's ensemble, which is then of the whole PDB."""
+        pdb_id = f"1x{len(self._rows[tables.ENSEMBLE_CHAINS]):02d}"
+        key = {"structure_id": pdb_id, "chain": "A"}
+        header = {"pdb_id": pdb_id, "released": date(year, 1, 1), "is_obsolete": is_obsolete}
+        self._add(tables.ENSEMBLE_CHAINS, target=target, **key, **header)
+        if not any(row["target"] == target for row in self._rows[tables.ENSEMBLES]):
+            self._add(tables.ENSEMBLES, target=target, is_complete=True)
+        self._measure(target, key, scores, **measured)
+
+    def weights(self, name, year):
+        cutoff = date(year, 12, 31)
+        self._add(
+            tables.WEIGHTS, weights=name, cutoff=cutoff, has_list=False, is_nmr_excluded=False
+        )
+
+    def references_released(self, **years):
+        for row in self._rows[tables.REFERENCE_STATES]:
+            row["released"] = date(years[row["state"]], 1, 1)
 
     def publish(self, **rules):
         """Return a function from a query to its rows."""
-        connection = duckdb.connect()
+        folder = tempfile.TemporaryDirectory()
+        connection = new_catalog(Path(folder.name, "warehouse.duckdb"))
         sources = {table: table.from_rows(rows) for table, rows in self._rows.items()}
+        connection.execute("begin")  # never committed, so nothing reaches the disk
         fill_catalog(connection, sources, Rules(**rules))
+        folder.cleanup()
         return lambda query: [tuple(row.values()) for row in records(connection, query)]
+
+    def _add(self, table, **row):
+        self._rows[table].append(row)
+
+    def _measure(self, target, key, scores, **measured):
+        if target not in self._targets:
+            self.target(target)
+        states, score = self._targets[target]
+        if isinstance(scores, str):
+            own, another, first = _USUAL[score]
+            by_state = {states[0]: first} if scores == "other" else {scores: own}
+            scores = [by_state.get(state, another) for state in states]
+        usual = {"n_region_residues": 40, "region_coverage": 1, "rmsd_region": 9}
+        for state, value in zip(states, scores, strict=True):
+            row = key | usual | {score: value} | measured
+            self._add(tables.MEASUREMENTS, **row, spec_id=f"{target} {state} states")

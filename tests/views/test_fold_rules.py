@@ -20,10 +20,10 @@ def test_a_state_needs_more_than_the_threshold_and_ties_go_by_name(scores):
 
 def test_an_unscored_chain_is_never_other_and_enters_no_denominator(scores):
     scores.model("other")
-    scores.model("fold1", region_coverage=0.49)
+    scores.model("fold1", n_region_residues=19)
     scores.model("fold2", n_region_residues=4)
     scores.model((0.9, None))
-    scores.model("fold1", target="u", region_coverage=0.1)
+    scores.model("fold1", target="u", n_region_residues=4)
     query = scores.publish()
     assert query("select count(state), count(unscored_reason) from model_states") == [(1, 4)]
     assert query("select n_confident, false_positive_rate from false_positive_rates") == [(1, 1)]

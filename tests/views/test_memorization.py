@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from foldaudit.simulation.demo import POCKET_ENTRIES, POCKET_TRUTH
-from foldaudit.statistics.correlations import Point, correlate
+from foldaudit.warehouse.statistics.correlations import Point, correlate
 from views.handwritten import Scores
 
 
@@ -71,12 +71,11 @@ def test_a_shallower_msa_is_the_more_diverse_one(demo):
 
 def test_the_order_of_states_and_a_sampled_clustering_change_no_statistic(demo, tmp_path):
     other = demo.copy_to(tmp_path / "demo")
-    other.write(
-        re.sub(r"(states\..*\n)(states\..*\n)", r"\2\1", other.text)
-        + "[rules]\ncluster_sample = 9\n"
-    )
-    assert other.text != demo.text
-    other.run()
+    swapped = re.sub(r"(states\..*\n)(states\..*\n)", r"\2\1", other.text)
+    other.write(swapped + "[rules]\ncluster_sample = 9\n")
+    first_states = "select distinct state from target_states where state_number = 1 order by state"
+    assert demo.column(first_states) == ["closed", "native"]
+    assert other.run().column(first_states) == ["open", "switched"]
     views = "success_rates populations population_correlations memorization_verdicts recall_by_exposure majority_changes pdb_balance budget_success rule_successes pair_separation parameter_effects pdb_states"
     for view in views.split():
         ours, theirs = (each.rows(f"from {view} order by all") for each in (other, demo))

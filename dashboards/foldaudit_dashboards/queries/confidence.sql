@@ -11,9 +11,10 @@ select
     n_targets,
     n_models
 from confidence_selection
+inner join internal.tiers using (tier)
 order by
     method asc,
     ranked_by asc,
-    list_position(['all', 'medium', 'good', 'high'], tier) asc,
+    tier_number asc,
     top_k desc,
     state asc

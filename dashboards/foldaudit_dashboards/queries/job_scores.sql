@@ -10,10 +10,11 @@ with cells as (
         ) as own_name,
         least(coalesce(network, sample, 1), 25) as network,
         reference_state,
-        -- Negated for a fold, so that less is always nearer.
-        min(coalesce(rmsd_segment, -tm_region)) as remoteness
+        -- Negated where more is nearer, so that less always is.
+        min(case when is_more_nearer then -score else score end) as signed_score
     from model_states
-    inner join stored.chain_scores using (target, structure_id, chain)
+    inner join internal.axis_scores using (target, structure_id, chain)
+    inner join internal.target_axes using (target)
     where state is not null
     group by all
 ),
@@ -24,7 +25,7 @@ ranked as (
         method,
         own_name,
         row_number() over (
-            partition by target, reference_state order by min(remoteness), method, own_name
+            partition by target, reference_state order by min(signed_score), method, own_name
         ) as place
     from cells
     group by target, method, own_name, reference_state
@@ -44,10 +45,17 @@ chosen as (
         and row_number() over (partition by target order by min(place), method, own_name) <= 40
 )
 
-select target, kind, reference_state, job, network, round(abs(remoteness), 3) as score
+select
+    target,
+    axis_label,
+    is_more_nearer,
+    reference_state,
+    job,
+    network,
+    round(abs(signed_score), 3) as score
 from cells
 inner join chosen using (target, method, own_name)
-inner join target_status using (target)
+inner join internal.target_axes using (target)
 order by
     target,
     reference_state,

@@ -7,7 +7,7 @@ with chains as (
     union all
     select target, 'References' as source, states.state, structure as name, pocket_volume
     from stored.reference_states as states
-    inner join chain_states using (target, structure_id, chain)
+    inner join internal.chain_states using (target, structure_id, chain)
 )
 
 select target, source, state, name, round(pocket_volume) as value, hash(name) % 100 / 100 as jitter

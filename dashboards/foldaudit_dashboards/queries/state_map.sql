@@ -2,12 +2,10 @@
 with axes as (
     select
         target,
-        kind,
         min(state) filter (where state_number = 1) as state_x,
         min(state) filter (where state_number = 2) as state_y
     from target_states
-    inner join target_status using (target)
-    group by target, kind
+    group by target
 ),
 
 used_weights as (
@@ -56,8 +54,8 @@ scores as (
         structure_id as id,
         chain,
         reference_state,
-        round(coalesce(rmsd_segment, tm_region), 3) as score
-    from stored.chain_scores
+        round(score, 3) as score
+    from internal.axis_scores
 ),
 
 trained as (
@@ -65,11 +63,6 @@ trained as (
     from training_membership
     inner join used_weights using (target, weights)
     where not is_reference
-),
-
-spacings as (
-    select target, sqrt(2) * min(rmsd_segment) as spacing from pair_separation
-    group by target
 )
 
 select
@@ -83,7 +76,8 @@ select
     round(plddt, 1) as plddt,
     case when is_bound then 'bound' when not is_bound then 'unbound' end as binding,
     case when is_in_training then 'yes' when not is_in_training then 'no' end as training,
-    kind,
+    axis_label,
+    is_more_nearer,
     state_x,
     state_y,
     weights,
@@ -91,7 +85,7 @@ select
     threshold
 from chains
 inner join axes using (target)
-inner join state_rules on default_for = case when kind = 'fold' then 'fold' else 'pocket' end
+inner join internal.target_axes using (target)
 inner join scores as to_x
     on chains.target = to_x.target and chains.id = to_x.id and chains.chain = to_x.chain
         and state_x = to_x.reference_state
@@ -102,7 +96,6 @@ left join trained
     on chains.target = trained.target and chains.pdb_id = trained.pdb_id
         and chains.chain = trained.chain
 left join used_weights on chains.target = used_weights.target
-left join spacings on chains.target = spacings.target
 order by
     chains.target,
     list_position(['Model', 'PDB chain', 'Cluster centre', 'Reference'], source),

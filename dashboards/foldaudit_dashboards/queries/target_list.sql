@@ -39,8 +39,10 @@ methods as (
     from target_success
     left join counts using (target, method)
     left join (
-        select * from target_verdicts
-        where verdict != 'cannot tell'
+        select target, method, verdict
+        from target_verdicts
+        inner join internal.target_evidence using (target, method)
+        where obstacle is null
     ) as verdicts using (target, method)
     group by target
 ),

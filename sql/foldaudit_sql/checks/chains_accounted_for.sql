@@ -5,16 +5,16 @@ with chains as (
     select target, structure_id, chain from stored.ensemble_chains
 ),
 
-states as (
-    select target, state as reference_state from stored.reference_states
-    where gauge_id is not null
+specs as (
+    select target, spec_label, spec_id from lake_measurement_specs
+    where scope = 'states'
 )
 
-select target, structure_id, chain, 'not measured against ' || reference_state as fault
+select target, structure_id, chain, 'not measured against ' || spec_label as fault
 from chains
-inner join states using (target)
-anti join stored.chain_scores using (target, structure_id, chain, reference_state)
+inner join specs using (target)
+anti join lake_measurements using (structure_id, chain, spec_id)
 union all
 select target, structure_id, chain, 'needs either a state or a reason' as fault
-from chain_states
+from internal.chain_states
 where (state is null) = (unscored_reason is null)

@@ -5,7 +5,7 @@ select
     count(*) filter (where tmtools_difference > 0.001) as n_differing,
     'set tm_engine = "tmtools" in the study' as mend
 from lake_measurements
-semi join stored.reference_states using (gauge_id)
+semi join lake_measurement_specs using (spec_id)
 where spot_check is not null
 group by spot_check
 having n_differing > greatest(0.01 * n_checked, 1)

@@ -1,28 +1,19 @@
 """The registry of columns. One quantity has one name, type and meaning everywhere."""
 
-import tomllib
-from importlib import resources
-
 import msgspec
 import pyarrow as pa
 
+from foldaudit._base.columns import Column
+from foldaudit.metrics.registry import METRIC_COLUMNS
+from foldaudit_sql import column_declarations
+
 _LIST_SUFFIX = "[]"
 
-
-class Column(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    doc: str
-    type: str | None = None  # a pyarrow alias; None for a column that only views have
-    min: float | None = None
-    max: float | None = None
-
-    @property
-    def arrow_type(self) -> pa.DataType:
-        assert self.type is not None
-        item = pa.type_for_alias(self.type.removesuffix(_LIST_SUFFIX))
-        return pa.list_(item) if self.type.endswith(_LIST_SUFFIX) else item
+COLUMNS = msgspec.convert(column_declarations(), dict[str, Column]) | METRIC_COLUMNS
 
 
-COLUMNS = msgspec.convert(
-    tomllib.loads(resources.files("foldaudit_sql").joinpath("columns.toml").read_text("utf-8")),
-    dict[str, Column],
-)
+def arrow_type(name: str) -> pa.DataType:
+    alias = COLUMNS[name].type
+    assert alias is not None, f"{name} is stored, so it needs a type"
+    item = pa.type_for_alias(alias.removesuffix(_LIST_SUFFIX))
+    return pa.list_(item) if alias.endswith(_LIST_SUFFIX) else item

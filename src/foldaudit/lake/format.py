@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from foldaudit.errors import UserError
+from foldaudit._base.errors import UserError
 
 FORMAT_VERSION = 1
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 
-from foldaudit.errors import UserError
+from foldaudit._base.errors import UserError
 from foldaudit.lake import writing
 from foldaudit.lake.format import FORMAT_VERSION, refuse_newer_format
 from foldaudit.lake.parts import Part

@@ -1,6 +1,5 @@
 """The names of what a lake's folder holds."""
 
-STUDY_FILE = "study.toml"  # beside the lake, not in it
 REPORT_FILE = "report.html"
 MANIFEST_FILE = "manifest.json"
 WAREHOUSE_FILE = "warehouse.duckdb"

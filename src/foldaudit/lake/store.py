@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.dataset as ds
 from pyarrow.fs import LocalFileSystem
 
-from foldaudit.errors import UserError
-from foldaudit.fingerprints import fingerprint
+from foldaudit._base.errors import UserError
+from foldaudit._base.fingerprints import fingerprint
 from foldaudit.lake.manifest import read_manifest, write_manifest
 from foldaudit.lake.parts import Part, write_part
 from foldaudit.lake.paths import LOCK_FILE, MANIFEST_FILE

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from foldaudit.arrays import Integers
-from foldaudit.fingerprints import fingerprint
+from foldaudit._base.arrays import Integers
+from foldaudit._base.fingerprints import fingerprint
 from foldaudit.lake.parts import Part, write_part
 from foldaudit.lake.tables import CHAINS, STRUCTURES
 from foldaudit.structures.model import Structure, Topology

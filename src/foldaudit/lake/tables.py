@@ -1,4 +1,4 @@
-"""The tables of a lake. Their columns are declared in foldaudit_sql/columns.toml."""
+"""The tables of a lake. Their columns are declared in foldaudit_sql/columns/."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from foldaudit.lake.columns import COLUMNS
+from foldaudit.lake.columns import arrow_type
+from foldaudit.metrics.registry import METRIC_COLUMNS
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Table:
 
     @cached_property
     def schema(self) -> pa.Schema:
-        return pa.schema([(name, COLUMNS[name].arrow_type) for name in self.columns])
+        return pa.schema([(name, arrow_type(name)) for name in self.columns])
 
     def from_rows(self, rows: Sequence[Mapping[str, Any]]) -> pa.Table:
         """Build the table from dicts. A missing key is NULL, and other keys are left out."""
@@ -54,12 +55,13 @@ FILE_LEDGER = declare(
     key="path",
     values="source stamp is_archive status reason",
 )
-_FACTS = "job network seed sample recycle rank is_relaxed is_experimental ptm iptm ranking_score"
+_METADATA = "job network seed sample recycle rank is_relaxed is_experimental ptm iptm ranking_score"
 FRAME_LEDGER = declare(
     "frame_ledger",
     "One row per model in a file. The last row of a key is in force; an empty one ends it.",
     key="path frame",
-    values=f"structure_id trace_id has_plddt folder tag is_named is_alias {_FACTS} weights params",
+    values="structure_id trace_id has_plddt folder tag is_named is_alias files_stamp "
+    f"{_METADATA} weights params",
 )
 REFERENCE_LEDGER = declare(
     "reference_ledger",
@@ -115,11 +117,9 @@ RCSB_QUERIES = declare(
 )
 MEASUREMENTS = declare(
     "measurements",
-    "One row per chain and gauge (a reference with its region).",
-    key="structure_id chain gauge_id",
-    values="metric_version n_region_residues region_coverage tm_region tm_chain tm_chain_by_model "
-    "rmsd_region rmsd_chain rmsd_segment region_plddt unscored_reason ligand_distance "
-    "pocket_volume tm_template tm_template_region distance region_b_scores rest_b_scores "
+    "One row per chain and spec. Only the columns of the spec's metric are filled.",
+    key="structure_id chain spec_id",
+    values=f"metric_version {' '.join(METRIC_COLUMNS)} unscored_reason "
     "spot_check tmtools_difference",
 )
 
@@ -143,14 +143,14 @@ REFERENCE_STATES = declare(
     "reference_states",
     "One row per target and state.",
     key="target state",
-    values="state_number structure path structure_id chain sequence chain_trace_id gauge_id "
-    "located_region is_homolog pdb_id experiment deposited released",
+    values="state_number structure path structure_id chain sequence chain_trace_id "
+    "located_region n_region_needed template_names is_homolog pdb_id experiment deposited released",
 )
-GAUGES = declare(
-    "gauges",
-    "One row per target and thing that its chains are measured against.",
-    key="target kind gauge_name",
-    values="gauge_id structure_id chain anchored_region tm_engine details",
+MEASUREMENT_SPECS = declare(
+    "measurement_specs",
+    "One row per target, metric and reference that its chains are measured by.",
+    key="target metric_name spec_label",
+    values="scope spec_id reference_id structure_id chain anchored_region arguments",
 )
 FOUND_FILES = declare("found_files", "One row per path that the last search saw.", key="path")
 FILES = declare(
@@ -163,7 +163,7 @@ MODELS = declare(
     "models",
     "One row per model and method, recycle snapshots included.",
     key="model_id method",
-    values=f"path frame structure_id is_snapshot {_FACTS} weights template params",
+    values=f"path frame structure_id is_snapshot {_METADATA} weights template params",
 )
 MODEL_CHAINS = declare(
     "model_chains",
@@ -243,4 +243,16 @@ PLDDT_PROFILES = declare(
     "One row per target, state and residue.",
     key="target state residue_position",
     values="residue_plddt",
+)
+KINDS = declare(
+    "kinds",
+    "One row per kind of motion.",
+    key="kind",
+    values="description rule axis_metric axis_label is_site has_side_chains",
+)
+STATE_RULES = declare(
+    "state_rules",
+    "One row per rule for putting a chain in a state.",
+    key="rule",
+    values="metric comparison threshold default_for provenance",
 )

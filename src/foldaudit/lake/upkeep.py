@@ -7,13 +7,14 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from foldaudit._base.batching import batched
+from foldaudit._base.limits import MEBIBYTE
 from foldaudit.lake import tables
 from foldaudit.lake.parts import Part
 from foldaudit.lake.paths import DOWNLOADS_FOLDER, PARTIAL_PREFIX, TABLES_FOLDER
 from foldaudit.lake.store import Lake
 from foldaudit.lake.tables import Table
-from foldaudit.limits import MEBIBYTE
-from foldaudit.workers.batching import batched
+from foldaudit.metrics.registry import METRICS
 
 _SMALL_PART_BYTES = 2 * MEBIBYTE
 _MERGED_PART_BYTES = 16 * MEBIBYTE
@@ -33,12 +34,15 @@ _KEPT_WHOLE = (
 )
 
 
-def compact(lake: Lake, metric_version: str, live_panels: pl.Series, is_thorough: bool) -> None:
+def compact(lake: Lake, live_panels: pl.Series, is_thorough: bool) -> None:
     """Rewrite parts that are small or hold dead rows. No table's version changes.
 
     Dead are: ledger rows that a later one replaces, structures that no ledger row names, and
-    results of other code (`metric_version`) or for targets that are gone (`live_panels`).
+    results of older versions of a metric, and alignments with targets that are gone (all but
+    `live_panels`).
     """
+    # Only a table that a run made, and that this release makes no more, can be unknown.
+    _swap(lake, [part for part in lake.manifest.parts if part.table not in tables.TABLES], [])
     named = []
     for ledger in _LEDGERS:
         rows = lake.latest(ledger)
@@ -56,7 +60,8 @@ def compact(lake: Lake, metric_version: str, live_panels: pl.Series, is_thorough
         lake.read(tables.STRUCTURES, ["structure_id"])["structure_id"].implode()
     )
     _rewrite(lake, tables.CHAINS, is_stored)
-    _rewrite(lake, tables.MEASUREMENTS, is_stored & (pl.col("metric_version") == metric_version))
+    is_current = pl.col("metric_version").is_in([each.full_version for each in METRICS.values()])
+    _rewrite(lake, tables.MEASUREMENTS, is_stored & is_current.fill_null(False))
     _rewrite(lake, tables.ALIGNMENTS, pl.col("panel_id").is_in(live_panels.implode()))
     in_use = lake.read(tables.CLUSTERINGS)["clustering_id"]
     _rewrite(lake, tables.CLUSTERS, pl.col("clustering_id").is_in(in_use.implode()))
@@ -67,7 +72,7 @@ def compact(lake: Lake, metric_version: str, live_panels: pl.Series, is_thorough
 def reclaim(lake: Lake) -> None:
     """Delete parts that the manifest doesn't list, and what killed runs left half written."""
     listed = {lake.root / part.path for part in lake.manifest.parts}
-    table_folders = [lake.root / TABLES_FOLDER / name for name in tables.TABLES]
+    table_folders = list((lake.root / TABLES_FOLDER).glob("*/"))
     for folder in (lake.root, lake.root / DOWNLOADS_FOLDER, *table_folders):
         for partial in folder.glob(f"{PARTIAL_PREFIX}*"):
             shutil.rmtree(partial, ignore_errors=True)

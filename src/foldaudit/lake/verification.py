@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from foldaudit.errors import UserError
+from foldaudit._base.errors import UserError
+from foldaudit._base.wording import listed
 from foldaudit.lake.manifest import Manifest, read_manifest
 from foldaudit.lake.parts import file_checksum
 from foldaudit.lake.paths import WAREHOUSE_FILE
-from foldaudit.wording import listed
 
 
 def verify_lake(root: Path) -> tuple[int, dict[str, str]]:

@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Callable
 from pathlib import Path
 
-from foldaudit.errors import UserError
+from foldaudit._base.errors import UserError
 from foldaudit.lake.paths import OWN_NAMES, PARTIAL_PREFIX
 
 

@@ -1,1 +1,1 @@
-"""Geometry: distances between a chain and a reference."""
+"""Measurements of chains, and the kinds of motion. Nothing here knows of storage."""

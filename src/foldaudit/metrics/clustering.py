@@ -3,7 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from foldaudit.arrays import Indices
+from foldaudit._base.arrays import Indices
+
+# Raised by hand when clusters change, here or in pipeline/clusters. tests/golden guards it.
+CLUSTERING_VERSION = 1
 
 _SMALLEST_RADIUS = 0.01  # Å
 _BINS = 200
@@ -13,7 +16,8 @@ _MOST_ROWS = 300
 def greedy_clusters(rmsds: NDArray[np.float32], radius: float) -> tuple[Indices, list[int]]:
     """Repeatedly take the chain with the most unassigned neighbours, and those neighbours.
 
-    Returns each chain's cluster, from 0, and each cluster's centre. A tie goes to the first.
+    `rmsds` has shape (n, n), and is in Å as the radius is. Returns each chain's cluster, from 0,
+    and each cluster's centre. A tie goes to the first.
     """
     is_near = rmsds <= radius
     np.fill_diagonal(is_near, True)

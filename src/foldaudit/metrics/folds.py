@@ -1,38 +1,52 @@
 """The fold-switch scores of Chakravarty et al., Nat. Commun. 2024, 15:7296."""
 
-from foldaudit.arrays import Floats, Indices
-from foldaudit.metrics.gauge import Comparison
+from foldaudit._base.arrays import Indices
+from foldaudit.metrics.comparison import Comparison
+from foldaudit.metrics.metric import Values
 from foldaudit.metrics.superposition import fitted_rmsd
-from foldaudit.metrics.tm_scores import tm_align
+from foldaudit.metrics.tm_scores import Engine, tm_align
 
 
-def fold_scores(comparison: Comparison) -> dict[str, Floats]:
-    """Return `tm_region`, `tm_chain` and `tm_chain_by_model` for each chain."""
-    chain, reference = comparison.chain, comparison.reference
+def tm_scores(comparison: Comparison, engine: Engine) -> Values:
+    """Return TM-align's scores on CA atoms, from 0 to 1, each of shape (chains,).
+
+    Returns
+    -------
+    tm_region
+        Of the region alone, normalised by the reference's region less what lies beyond the
+        chains' ends. NaN under three residues.
+    tm_chain, tm_chain_by_model
+        Of the whole chains, normalised by the reference's length, and by the chain's own.
+    """
+    chain, reference = comparison.chain, comparison.reference.chain
     whole = tm_align(
         comparison.xyz(chain.observed_ca_atoms),
         reference.structure.xyz[reference.observed_ca_atoms],
-        comparison.gauge.tm_engine,
+        engine,
     )
     region = tm_align(
         comparison.xyz(chain.ca_atoms[comparison.placement.positions]),
         reference.structure.xyz[reference.ca_atoms[_reachable_region(comparison)]],
-        comparison.gauge.tm_engine,
+        engine,
         is_by_model_wanted=False,
     )
     return {"tm_region": region[:, 1], "tm_chain": whole[:, 1], "tm_chain_by_model": whole[:, 0]}
 
 
-def backbone_rmsds(comparison: Comparison) -> dict[str, Floats]:
-    """Return `rmsd_region` and `rmsd_chain` in Å, each fitted on the atoms that it measures."""
-    region = comparison.paired_backbone(comparison.gauge.placement.positions)
+def backbone_rmsds(comparison: Comparison) -> Values:
+    """Return `rmsd_region` and `rmsd_chain` in Å, each of shape (chains,).
+
+    Each is over the N, CA, C and O atoms that pair by sequence, after a fit on those same atoms.
+    NaN under three atoms.
+    """
+    region = comparison.paired_backbone(comparison.reference.placement.positions)
     whole = comparison.paired_backbone(comparison.pairs.first)
     return {"rmsd_region": fitted_rmsd(*region), "rmsd_chain": fitted_rmsd(*whole)}
 
 
 def _reachable_region(comparison: Comparison) -> Indices:
     """Return the reference's region, less what lies beyond the ends of the chains' sequence."""
-    positions, pairs = comparison.gauge.placement.positions, comparison.pairs
+    positions, pairs = comparison.reference.placement.positions, comparison.pairs
     if not pairs.n_aligned:
         return positions[:0]
     start = pairs.first[0] - pairs.second[0]

@@ -1,32 +1,70 @@
 """How far a loop or some side chains have moved (Lazou et al., PNAS 2024)."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from foldaudit.arrays import Floats, Indices
-from foldaudit.metrics.gauge import Comparison, UnmeasurableError
+from foldaudit._base.arrays import Floats, Indices
+from foldaudit.metrics.comparison import Comparison, UnmeasurableError
+from foldaudit.metrics.metric import Values
 from foldaudit.metrics.superposition import Motion, squared_distances, superpose_core
 from foldaudit.structures.amino_acids import HEAVY_ATOMS, OTHER_NAMES, flipped_atoms
 from foldaudit.structures.model import MISSING, Chain
 
 _FEWEST_TO_FIT = 5
 
+# Given a chain's position and the reference's residue type there: the ways to name the atoms that
+# are measured.
+Namings = Callable[[Chain, int, str], list[tuple[str, ...]]]
 
-def segment_rmsd(comparison: Comparison) -> Floats:
-    """Return each chain's RMSD in Å over the region, with no refit after `fit_outside_region`.
 
-    A loop is measured on CA atoms. Side chains are measured on all of their residues' heavy atoms,
-    each residue under the better naming of its symmetric atoms. Raises UnmeasurableError if any
-    of those atoms is missing, or a side chain is of another type.
+def loop_rmsd(comparison: Comparison) -> Values:
+    """Return `rmsd_segment` in Å over the region's CA atoms, shape (chains,).
+
+    The chains are fitted on their rigid core outside the region, and not fitted again. Raises
+    UnmeasurableError if they lack a residue of the region.
     """
-    gauge, chain, reference = comparison.gauge, comparison.chain, comparison.reference
-    theirs, ours = gauge.placement.paired, comparison.placement.paired
-    length = len(gauge.region.positions)
+    return {"rmsd_segment": _segment_rmsd(comparison, lambda *_: [("CA",)])}
+
+
+def side_chain_rmsd(comparison: Comparison) -> Values:
+    """Return `rmsd_segment` in Å over all heavy atoms of the region, shape (chains,).
+
+    The fit is that of `loop_rmsd`. Each residue takes the better naming of its symmetric atoms.
+    Raises UnmeasurableError if an atom is missing, or a residue is of another type.
+    """
+    return {"rmsd_segment": _segment_rmsd(comparison, _side_chain_namings)}
+
+
+def fit_outside_region(comparison: Comparison, may_use_region: bool = True) -> Motion:
+    """Fit the chains on the reference by the rigid core of the paired CA atoms outside the region.
+
+    Where the region is nearly the whole chain, the fit uses it too if `may_use_region`.
+    """
+    pairs, reference = comparison.pairs, comparison.reference
+    theirs = reference.chain.ca_atoms[pairs.first]
+    ours = comparison.chain.ca_atoms[pairs.second]
+    is_used = (theirs != MISSING) & (ours != MISSING)
+    is_outside = is_used & ~np.isin(pairs.first, reference.placement.positions)
+    if is_outside.sum() >= _FEWEST_TO_FIT or not may_use_region:
+        is_used = is_outside
+    if is_used.sum() < _FEWEST_TO_FIT:
+        raise UnmeasurableError("it has too few residues outside the region to fit on")
+    return superpose_core(
+        comparison.xyz(ours[is_used]), reference.chain.structure.xyz[theirs[is_used]]
+    )
+
+
+def _segment_rmsd(comparison: Comparison, namings_of: Namings) -> Floats:
+    chain, reference = comparison.chain, comparison.reference.chain
+    theirs, ours = comparison.reference.placement.paired, comparison.placement.paired
+    length = len(comparison.reference.region.positions)
     if min(len(ours), len(theirs)) < length:
         raise UnmeasurableError(f"it lacks {length - len(ours)} of the region's {length} residues")
-    motion = fit_outside_region(comparison)
+    motion = fit_outside_region(comparison, may_use_region=False)
     total, n_atoms = np.zeros(len(comparison.chains)), 0
     for own, other in zip(ours.tolist(), theirs.tolist(), strict=True):
-        namings = _namings(chain, own, reference.sequence[other], gauge.kind)
+        namings = namings_of(chain, own, reference.sequence[other])
         fixed = reference.structure.xyz[_atoms(reference, other, namings[0])]
         moved = (motion.apply(comparison.xyz(_atoms(chain, own, names))) for names in namings)
         total += np.min([squared_distances(each, fixed).sum(axis=1) for each in moved], axis=0)
@@ -34,28 +72,7 @@ def segment_rmsd(comparison: Comparison) -> Floats:
     return np.sqrt(total / n_atoms)
 
 
-def fit_outside_region(comparison: Comparison) -> Motion:
-    """Fit the chains on the reference by the rigid core of the paired CA atoms around the region.
-
-    A fold's region can be the whole chain, which is then used.
-    """
-    pairs = comparison.pairs
-    theirs = comparison.reference.ca_atoms[pairs.first]
-    ours = comparison.chain.ca_atoms[pairs.second]
-    is_used = (theirs != MISSING) & (ours != MISSING)
-    is_outside = is_used & ~np.isin(pairs.first, comparison.gauge.placement.positions)
-    if is_outside.sum() >= _FEWEST_TO_FIT or comparison.gauge.kind in ("loop", "side_chain"):
-        is_used = is_outside
-    if is_used.sum() < _FEWEST_TO_FIT:
-        raise UnmeasurableError("it has too few residues outside the region to fit on")
-    return superpose_core(
-        comparison.xyz(ours[is_used]), comparison.reference.structure.xyz[theirs[is_used]]
-    )
-
-
-def _namings(chain: Chain, position: int, letter: str, kind: str) -> list[tuple[str, ...]]:
-    if kind == "loop":
-        return [("CA",)]
+def _side_chain_namings(chain: Chain, position: int, letter: str) -> list[tuple[str, ...]]:
     if chain.sequence[position] != letter or letter not in HEAVY_ATOMS:
         raise UnmeasurableError(
             f"it has {chain.describe(position)} where the reference has {letter}"

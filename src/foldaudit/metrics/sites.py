@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from foldaudit.arrays import Floats, Indices
-from foldaudit.metrics.gauge import Comparison
+from foldaudit._base.arrays import Floats, Indices
+from foldaudit.metrics.comparison import Comparison
+from foldaudit.metrics.metric import Values
 from foldaudit.metrics.segments import fit_outside_region
 from foldaudit.metrics.superposition import Motion, squared_distances
 from foldaudit.structures.ligands import LONGEST_PEPTIDE, is_ligand
@@ -27,16 +28,20 @@ def find_site_ligand(chain: Chain, region: Indices, code: str) -> int | None:
     return min(touching, key=lambda index: _gap(copies[index], marks), default=None)
 
 
-def site_measures(comparison: Comparison) -> dict[str, Floats]:
-    """Return `ligand_distance` in Å and `pocket_volume` in Å³, after the fit on the reference."""
-    # Imported here, so that only processes that measure load numba.
-    from foldaudit.metrics.pocket_volume import pocket_volumes
+def binding_site(comparison: Comparison, ligand_residue: str) -> Values:
+    """Return `ligand_distance` in Å and `pocket_volume` in Å³, each of shape (chains,).
 
-    chain, holder = comparison.chain, comparison.reference.structure
-    site = holder.xyz[holder.topology.atoms_of([int(comparison.gauge.details[0])])]
+    Both are taken at the reference's ligand, after `fit_outside_region`. `ligand_residue` is that
+    ligand's index among the residues of the reference's structure.
+    """
+    # Imported here, so that only processes that measure load numba.
+    from foldaudit.metrics._kernels.pocket_volume import pocket_volumes
+
+    chain, holder = comparison.chain, comparison.reference.chain.structure
+    site = holder.xyz[holder.topology.atoms_of([int(ligand_residue)])]
     motion = fit_outside_region(comparison)
     ligands = motion.apply(comparison.xyz(_ligand_atoms(chain)))
-    frame = _own_frame(site, comparison.reference)
+    frame = _own_frame(site, comparison.reference.chain)
     protein = frame.apply(motion.apply(comparison.xyz(chain.protein_atoms)))
     return {
         "ligand_distance": np.array([_gap(each, site) for each in ligands]),

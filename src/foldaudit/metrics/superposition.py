@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foldaudit.arrays import Floats, Mask
+from foldaudit._base.arrays import Floats, Mask
 
 _TRIMMING_ROUNDS = 5
 _TRIMMED_BEYOND = 2.0  # RMSDs

@@ -5,8 +5,8 @@ from typing import Literal
 import numpy as np
 import tmtools
 
-from foldaudit.arrays import Floats
-from foldaudit.limits import MAX_COORDINATE
+from foldaudit._base.arrays import Floats
+from foldaudit._base.limits import MAX_COORDINATE
 
 Engine = Literal["numba", "tmtools"]
 
@@ -43,7 +43,7 @@ def tm_align(
         raise ValueError(f"coordinates must be numbers under {MAX_COORDINATE:,.0f} Å")
     if engine == "numba" and shorter >= _FEWEST_FOR_KERNEL:
         # Imported here, so that only processes that measure load numba.
-        from foldaudit.metrics.tmalign import align
+        from foldaudit.metrics._kernels.tmalign import align
 
         return align.tm_align(models, reference, is_by_model_wanted)
     # The sequences only label tmtools' printed alignment.

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.cluster import DBSCAN
 from sklearn.metrics import pairwise_distances
 
-from foldaudit.errors import UserError
+from foldaudit._base.errors import UserError
 from foldaudit.sampling.msa import GAP, Aligned
 
 MOST_GAPS = 0.25

@@ -4,13 +4,13 @@ import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from foldaudit.fingerprints import fingerprint
-from foldaudit.metrics.gauge import Gauge
-from foldaudit.progress import log
+from foldaudit._base.fingerprints import fingerprint
+from foldaudit._base.progress import log
+from foldaudit._base.wording import counted, safe_file_name
+from foldaudit.metrics.comparison import ReferenceRegion
 from foldaudit.sampling.msa import Aligned, a3m_text
 from foldaudit.sampling.speach import masked_columns, with_alanines
 from foldaudit.sampling.templates import template_text
-from foldaudit.wording import counted, safe_file_name
 
 # max_seq and max_extra_seq, and the seeds that give five networks 500 models, as in Lazou et al.
 _DEPTHS = ((512, 5120), (156, 512), (64, 128), (32, 64), (8, 16))
@@ -31,12 +31,14 @@ class Run:
 @dataclass(frozen=True)
 class Method:
     label: str
-    plan: Callable[[dict[str, Gauge], list[Aligned], int], Iterator[Run]]  # states, MSA, seed
+    plan: Callable[
+        [dict[str, ReferenceRegion], list[Aligned], int], Iterator[Run]
+    ]  # states, MSA, seed
     results: str  # the runs' outputs, with placeholders for their parameters
     n_seeds: int = 1
 
 
-def _subsample(_: dict[str, Gauge], msa: list[Aligned], __: int) -> Iterator[Run]:
+def _subsample(_: dict[str, ReferenceRegion], msa: list[Aligned], __: int) -> Iterator[Run]:
     files = {"query.a3m": a3m_text(msa)}
     for depth, extra in _DEPTHS:
         flags = ("--max-seq", str(depth), "--max-extra-seq", str(extra))
@@ -44,28 +46,28 @@ def _subsample(_: dict[str, Gauge], msa: list[Aligned], __: int) -> Iterator[Run
         files = {}
 
 
-def _single_sequence(_: dict[str, Gauge], msa: list[Aligned], __: int) -> Iterator[Run]:
+def _single_sequence(_: dict[str, ReferenceRegion], msa: list[Aligned], __: int) -> Iterator[Run]:
     flags = ("--msa-mode", "single_sequence", "--num-recycle", "0")
     yield Run("query.a3m", "single_sequence/recycles_0", flags, {"query.a3m": a3m_text(msa[:1])})
 
 
-def _speach(states: dict[str, Gauge], msa: list[Aligned], _: int) -> Iterator[Run]:
+def _speach(states: dict[str, ReferenceRegion], msa: list[Aligned], _: int) -> Iterator[Run]:
     texts = {fingerprint(a3m_text(msa).encode())}
     seen: set[frozenset[int]] = set()
-    for state, gauge in states.items():
-        for centre, columns in masked_columns(gauge, msa[0].text):
+    for state, reference in states.items():
+        for centre, columns in masked_columns(reference, msa[0].text):
             if columns in seen:
                 continue
             seen.add(columns)
             text = a3m_text(with_alanines(msa, columns))
             if (key := fingerprint(text.encode())) not in texts:
                 texts.add(key)
-                residue = gauge.reference.residue(centre)
+                residue = reference.chain.residue(centre)
                 name = f"{safe_file_name(state)}/window_{residue.label if residue else centre}"
                 yield Run(f"{name}.a3m", name, files={f"{name}.a3m": text})
 
 
-def _af_cluster(_: dict[str, Gauge], msa: list[Aligned], seed: int) -> Iterator[Run]:
+def _af_cluster(_: dict[str, ReferenceRegion], msa: list[Aligned], seed: int) -> Iterator[Run]:
     # Imported here: scikit-learn takes a second to load.
     from foldaudit.sampling.af_cluster import cluster_sequences, without_gappy
 
@@ -89,9 +91,9 @@ def _af_cluster(_: dict[str, Gauge], msa: list[Aligned], seed: int) -> Iterator[
             yield Run(subset, subset, files=files)
 
 
-def _af2rank(states: dict[str, Gauge], _: list[Aligned], __: int) -> Iterator[Run]:
-    for state, gauge in states.items():
-        name, chain = safe_file_name(state), gauge.reference
+def _af2rank(states: dict[str, ReferenceRegion], _: list[Aligned], __: int) -> Iterator[Run]:
+    for state, reference in states.items():
+        name, chain = safe_file_name(state), reference.chain
         query = a3m_text([Aligned("query", chain.sequence)])
         # A template's file must be named like a PDB entry. Only networks 1 and 2 use templates.
         files = {f"{name}/query.a3m": query, f"{name}/template/0tpl.pdb": template_text(chain)}

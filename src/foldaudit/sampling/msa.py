@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from foldaudit.errors import UserError
-from foldaudit.limits import MAX_FILE_BYTES
-from foldaudit.study.typed_files import read_typed_text
+from foldaudit._base.errors import UserError
+from foldaudit._base.limits import MAX_FILE_BYTES
+from foldaudit.study.text_files import read_user_text
 
 GAP = "-"
 _INSERTION = re.compile(r"[a-z.]+")
@@ -24,7 +24,7 @@ class Aligned(NamedTuple):
 
 def read_a3m(file: Path) -> list[Aligned]:
     """Return the sequences of one chain's alignment, the query first."""
-    before, *entries = re.split(r"(?m)^>", read_typed_text(file, MAX_FILE_BYTES).replace("\0", ""))
+    before, *entries = re.split(r"(?m)^>", read_user_text(file, MAX_FILE_BYTES).replace("\0", ""))
     if re.match(r"#\d+,", before):
         raise UserError(f"{file}: this alignment is of a complex. Give one chain's")
     split = (entry.partition("\n") for entry in entries)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from collections.abc import Set as AbstractSet
 
-from foldaudit.contacts import touching_residues
-from foldaudit.metrics.gauge import Gauge
+from foldaudit.metrics.comparison import ReferenceRegion
+from foldaudit.metrics.contacts import touching_residues
 from foldaudit.sampling.msa import Aligned
 from foldaudit.structures.alignment import align
 
@@ -14,18 +14,18 @@ _SPARED_NEIGHBOURS = 4
 _CONTACT_ANGSTROMS = 4.0
 
 
-def masked_columns(gauge: Gauge, query: str) -> Iterator[tuple[int, frozenset[int]]]:
+def masked_columns(reference: ReferenceRegion, query: str) -> Iterator[tuple[int, frozenset[int]]]:
     """Centre an 11-residue window on each residue of the region in turn.
 
     Yield the centre's position in the reference, and the query's columns that touch the window
     there and are more than four residues from it.
     """
-    chain = gauge.reference
+    chain = reference.chain
     pairs = align(chain.sequence, query, chain.breaks)
     columns = dict(zip(pairs.first.tolist(), pairs.second.tolist(), strict=True))
     contacts = {(i, j) for _, i, _, j in touching_residues([chain], _CONTACT_ANGSTROMS)}
     contacts |= {(j, i) for i, j in contacts}
-    for centre in gauge.placement.positions.tolist():
+    for centre in reference.placement.positions.tolist():
         touched = (j for i, j in contacts if abs(i - centre) <= _HALF_WINDOW)
         distant = (j for j in touched if abs(j - centre) > _HALF_WINDOW + _SPARED_NEIGHBOURS)
         yield centre, frozenset(columns[j] for j in distant if j in columns)

@@ -3,7 +3,7 @@
 import gemmi
 import numpy as np
 
-from foldaudit.arrays import Floats
+from foldaudit._base.arrays import Floats
 from foldaudit.structures.model import BACKBONE, MISSING, Chain, Residue, Topology
 from foldaudit.structures.writing import to_gemmi
 

@@ -5,14 +5,14 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from foldaudit.errors import UserError, suggest
-from foldaudit.preview import preview_targets
+from foldaudit._base.errors import UserError, suggest
+from foldaudit._base.wording import safe_file_name
+from foldaudit.pipeline.preview import preview_targets
 from foldaudit.sampling.methods import METHODS, Run
 from foldaudit.sampling.msa import read_a3m
 from foldaudit.structures.alignment import align
 from foldaudit.study.loading import Study
-from foldaudit.targets.resolution import ResolvedTarget
-from foldaudit.wording import safe_file_name
+from foldaudit.study.resolution import ResolvedTarget
 
 SCRIPT_FILE, ENTRY_FILE = "run.sh", "entry.toml"
 
@@ -49,7 +49,7 @@ def write_sample(
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
         draft = Path(scratch, "draft")
         commands = []
-        for run in method.plan(target.gauges, msa, seed):
+        for run in method.plan(target.regions, msa, seed):
             for name, text in run.files.items():
                 (draft / "inputs" / name).parent.mkdir(parents=True, exist_ok=True)
                 (draft / "inputs" / name).write_text(text, "utf-8")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import gemmi
 import numpy as np
 
-from foldaudit.arrays import Floats
+from foldaudit._base.arrays import Floats
 from foldaudit.simulation.proteins import SIMULATED_REMARK, SimulatedProtein, pdb_text
 from foldaudit.structures.formats import is_mmcif
 

@@ -7,7 +7,7 @@ import gemmi
 import numpy as np
 from msgspec.structs import replace
 
-from foldaudit.arrays import Floats
+from foldaudit._base.arrays import Floats
 from foldaudit.structures.model import Chain, Protein, Structure, Topology
 from foldaudit.structures.parsing import parse_structure_file
 

@@ -4,11 +4,11 @@ import zlib
 from datetime import date
 from pathlib import Path
 
-from foldaudit.errors import UserError
-from foldaudit.lake.paths import STUDY_FILE
+from foldaudit._base.errors import UserError
 from foldaudit.simulation.colabfold import Planned, write_job
 from foldaudit.simulation.entries import entry_text
 from foldaudit.simulation.proteins import SimulatedProtein, cryptic_pockets, fold_switchers
+from foldaudit.study import STUDY_FILE
 from foldaudit.study.schema import OTHER
 
 _HEADER = """\

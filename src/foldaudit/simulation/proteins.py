@@ -7,7 +7,7 @@ from pathlib import Path
 import gemmi
 import numpy as np
 
-from foldaudit.arrays import Floats
+from foldaudit._base.arrays import Floats
 from foldaudit.metrics.superposition import squared_distances
 from foldaudit.simulation import conformers
 from foldaudit.structures.model import Chain, Residue, Topology

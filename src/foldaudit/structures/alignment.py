@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib import metadata
 
 import numpy as np
 import pyopal
 from numpy.typing import ArrayLike
 
-from foldaudit.arrays import Floats, Indices
+from foldaudit._base.arrays import Floats, Indices
+from foldaudit.structures.versions import ALIGNER
 
 _ALIGNER = pyopal.Aligner("BLOSUM62", gap_open=11, gap_extend=1)
 # Karlin-Altschul parameters of that scoring.
@@ -16,6 +18,12 @@ _K, _LAMBDA = 0.041, 0.267
 # Of one pair, so also the share of unrelated pairs that cost a full alignment.
 LOOSEST_EVALUE = 0.001
 _FARTHEST_SLIDE = 8
+
+
+@cache
+def aligner_version() -> str:
+    """Identify the code and the library that pair residues."""
+    return f"{ALIGNER} pyopal {metadata.version('pyopal')}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,9 +5,9 @@ import re
 import gemmi
 import numpy as np
 
-from foldaudit.arrays import Floats
-from foldaudit.errors import BadFileError
-from foldaudit.limits import MAX_COORDINATE
+from foldaudit._base.arrays import Floats
+from foldaudit._base.errors import BadFileError
+from foldaudit._base.limits import MAX_COORDINATE
 from foldaudit.structures.model import BACKBONE, Topology
 
 CUT_OFF = "cut off, or still being written"

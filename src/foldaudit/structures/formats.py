@@ -8,10 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from foldaudit.errors import BadFileError, UnreadableFileError
-from foldaudit.limits import MAX_FILE_BYTES, MEBIBYTE
+from foldaudit._base.errors import BadFileError, UnreadableFileError
+from foldaudit._base.limits import MAX_FILE_BYTES, MEBIBYTE
 
 STRUCTURE_SUFFIX = r"\.(?:pdb\d*|ent|cif|mmcif)(?:\.gz)?"
+TRAJECTORY_SUFFIX = ".xtc"
 _READ_AHEAD_BYTES = 16 * MEBIBYTE
 _STRUCTURE_NAME = re.compile(rf"(.*){STRUCTURE_SUFFIX}", re.IGNORECASE | re.DOTALL)
 
@@ -20,6 +21,19 @@ def structure_stem(name: str) -> str | None:
     """Return a PDB or mmCIF file's name without its suffixes; None for any other file."""
     match = _STRUCTURE_NAME.fullmatch(name)
     return match[1] if match else None
+
+
+def bare_name(path: str) -> str:
+    """Return a file's name up to its first dot; text that is no path, such as 2oug_C, as it is."""
+    return Path(path).name.split(".")[0]
+
+
+def is_trajectory(name: str) -> bool:
+    return name.lower().endswith(TRAJECTORY_SUFFIX)
+
+
+def is_model_file(name: str) -> bool:
+    return structure_stem(name) is not None or is_trajectory(name)
 
 
 def is_mmcif(name: str) -> bool:

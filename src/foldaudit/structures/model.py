@@ -8,8 +8,8 @@ from typing import Literal
 import msgspec
 import numpy as np
 
-from foldaudit.arrays import Floats, Indices, Integers, Mask
-from foldaudit.fingerprints import fingerprint
+from foldaudit._base.arrays import Floats, Indices, Integers, Mask
+from foldaudit._base.fingerprints import fingerprint
 
 BACKBONE = ("N", "CA", "C", "O")
 MISSING = -1  # the index of an atom that a residue lacks

@@ -12,10 +12,10 @@ import gemmi
 import numpy as np
 from numpy.typing import NDArray
 
-from foldaudit.arrays import Floats
-from foldaudit.errors import BadFileError
-from foldaudit.fingerprints import fingerprint
-from foldaudit.limits import MAX_ATOMS
+from foldaudit._base.arrays import Floats
+from foldaudit._base.errors import BadFileError
+from foldaudit._base.fingerprints import fingerprint
+from foldaudit._base.limits import MAX_ATOMS
 from foldaudit.structures import damage
 from foldaudit.structures.formats import is_mmcif, read_file
 from foldaudit.structures.model import STEPS_PER_ANGSTROM, STEPS_PER_B_FACTOR, Structure

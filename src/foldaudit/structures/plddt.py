@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldaudit.arrays import Floats
+from foldaudit._base.arrays import Floats
 from foldaudit.structures.model import Topology
 
 _STANDARD_ERRORS = 4

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foldaudit.arrays import Indices
+from foldaudit._base.arrays import Indices
 from foldaudit.structures.alignment import align
 from foldaudit.structures.model import Chain
 

@@ -9,9 +9,9 @@ from itertools import count
 import gemmi
 import numpy as np
 
-from foldaudit.arrays import Indices
-from foldaudit.errors import BadFileError
-from foldaudit.limits import MAX_CHAIN_RESIDUES
+from foldaudit._base.arrays import Indices
+from foldaudit._base.errors import BadFileError
+from foldaudit._base.limits import MAX_CHAIN_RESIDUES
 from foldaudit.structures.model import Protein, Residue, ResidueKind, Topology
 
 # Protonation states, as Amber and CHARMM name them.

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import gemmi
 
-from foldaudit.arrays import Floats
-from foldaudit.errors import UserError
+from foldaudit._base.arrays import Floats
+from foldaudit._base.errors import UserError
 from foldaudit.structures.model import Protein, Topology
 
 _PDB_RANGE = (-1000, 10_000)  # Å

@@ -1,1 +1,3 @@
-"""The study file: what to audit."""
+"""The study file, users' tables, and resolving a target."""
+
+STUDY_FILE = "study.toml"

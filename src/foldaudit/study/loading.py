@@ -7,12 +7,14 @@ from functools import cached_property
 from importlib import resources
 from pathlib import Path
 
-from foldaudit.errors import UserError, suggest
-from foldaudit.lake.paths import STUDY_FILE
+from foldaudit._base.errors import UserError, suggest
+from foldaudit.structures.formats import bare_name
 from foldaudit.structures.ids import split_chain_id
+from foldaudit.study import STUDY_FILE
 from foldaudit.study.benchmarks import benchmark_targets
 from foldaudit.study.schema import Settings, Target, Weights
-from foldaudit.study.typed_files import read_typed_text, validated
+from foldaudit.study.text_files import read_user_text
+from foldaudit.study.validation import validated
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,7 @@ def load_study(location: str | os.PathLike[str]) -> Study:
     if not file.is_file():
         raise UserError(f"{file}: no such study file. `foldaudit init DIR` writes one")
     try:
-        document = tomllib.loads(read_typed_text(file))
+        document = tomllib.loads(read_user_text(file))
     except RecursionError as error:
         raise UserError(f"{file}: brackets are nested too deeply") from error
     except tomllib.TOMLDecodeError as error:
@@ -104,7 +106,7 @@ def load_study(location: str | os.PathLike[str]) -> Study:
 
 def _ids(structure: str) -> list[str]:
     """Return the ways to spell a state's structure: by id, or by its file's name."""
-    name = Path(structure).name.split(".")[0]
+    name = bare_name(structure)
     pdb_id, chain = split_chain_id(name) or (None, None)
     if pdb_id is None:
         return [name]

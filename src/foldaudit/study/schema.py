@@ -2,7 +2,7 @@
 
 import re
 from datetime import date
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import (
     AfterValidator,
@@ -14,14 +14,16 @@ from pydantic import (
     model_validator,
 )
 
-from foldaudit.errors import suggest
-from foldaudit.limits import MAX_STATES
+from foldaudit._base.errors import suggest
+from foldaudit._base.limits import MAX_STATES
+from foldaudit.metrics.kinds import FOLD, KINDS
+from foldaudit.metrics.tm_scores import Engine
+from foldaudit.structures.alignment import LOOSEST_EVALUE
 from foldaudit.study.benchmarks import BENCHMARKS
 from foldaudit.study.patterns import placeholders
 from foldaudit.study.region_text import parse_atom, parse_region
 
 OTHER = "other"
-Kind = Literal["fold", "loop", "side_chain"]
 
 
 def _as_list(value: Any) -> Any:
@@ -49,6 +51,13 @@ def _as_sequence(text: str) -> str:
     if not letters.isascii() or not letters.isalpha():
         raise ValueError("a sequence holds one-letter codes only")
     return re.sub("[BJOUZ]", "X", letters)
+
+
+def _known_kind(text: str) -> str:
+    name = re.sub("[- ]", "_", text.lower())
+    if name not in KINDS:
+        raise ValueError(f"there is no kind '{text}'. {suggest(name, KINDS)}")
+    return name
 
 
 def _known_benchmark(name: str) -> str:
@@ -90,9 +99,7 @@ def _as_state(value: Any) -> Any:
 
 
 class Target(Section):
-    kind: Annotated[Kind, BeforeValidator(lambda kind: re.sub("[- ]", "_", str(kind).lower()))] = (
-        "fold"
-    )
+    kind: Annotated[str, AfterValidator(_known_kind)] = FOLD.name
     region: RegionText | None = None
     states: dict[Text, Annotated[State, BeforeValidator(_as_state)]]
     sequence: Annotated[str, AfterValidator(_as_sequence)] | None = None
@@ -106,7 +113,9 @@ class Target(Section):
     def _check_states(self) -> Self:
         if not 2 <= len(self.states) <= MAX_STATES:
             raise ValueError(f"a target needs two states or more, up to {MAX_STATES}")
-        if self.kind != "fold" and not (self.region or next(iter(self.states.values())).region):
+        if KINDS[self.kind].is_site and not (
+            self.region or next(iter(self.states.values())).region
+        ):
             raise ValueError(f"a {self.kind} target needs a `region`")
         if OTHER in map(str.lower, self.states):
             raise ValueError(f"'{OTHER}' stands for none of the states. Choose another name")
@@ -174,7 +183,7 @@ class Rules(Section):
     tier_high: Share = 0.9
     match_identity: Share = 0.9
     match_residues: Annotated[int, Field(ge=1)] = 20
-    match_evalue: Annotated[float, Field(gt=0, le=1e-3)] = 1e-3  # weaker hits aren't stored
+    match_evalue: Annotated[float, Field(gt=0, le=LOOSEST_EVALUE)] = LOOSEST_EVALUE
     region_coverage: Share = 0.5
     region_residues: Annotated[int, Field(ge=3)] = 5
     ensemble_coverage: Share = 0.5
@@ -202,7 +211,7 @@ class Settings(Section):
     lake: Text = "data_lake"
     scheduler: Text | None = None
     simulated: bool = False
-    tm_engine: Literal["numba", "tmtools"] = "numba"
+    tm_engine: Engine = "numba"
     benchmarks: Annotated[
         list[Annotated[Text, AfterValidator(_known_benchmark)]], BeforeValidator(_as_list)
     ] = []

@@ -2,19 +2,24 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
+from statistics import mode
 from typing import NamedTuple
 
 import fastexcel
 
-from foldaudit.errors import UserError
-from foldaudit.limits import MAX_FILE_BYTES, MAX_TYPED_FILE_BYTES
-from foldaudit.study.typed_files import read_typed_file, read_typed_text
+from foldaudit._base.errors import UserError
+from foldaudit._base.limits import MAX_FILE_BYTES, MAX_USER_FILE_BYTES
+from foldaudit.structures.ids import is_id
+from foldaudit.study.text_files import read_user_file, read_user_text
 
 _SEPARATORS = "\t;,|"
 _SAMPLE_CHARACTERS = 100_000
+_NUMBER = re.compile(r"[\d.,]+([eE]\+\d+)?")
 
 
 class Row(NamedTuple):
@@ -26,7 +31,7 @@ def is_workbook(file: Path) -> bool:
     return file.suffix.lower() in (".xlsx", ".xlsm", ".ods")
 
 
-def read_rows(file: Path, limit: int = MAX_TYPED_FILE_BYTES) -> list[Row]:
+def read_rows(file: Path, limit: int = MAX_USER_FILE_BYTES) -> list[Row]:
     """Return the rows that aren't empty, with cells stripped and padded to one width."""
     try:
         grid = _workbook_cells(file, limit) if is_workbook(file) else _text_cells(file, limit)
@@ -40,8 +45,46 @@ def read_rows(file: Path, limit: int = MAX_TYPED_FILE_BYTES) -> list[Row]:
     return [row for row in rows if any(row.cells)]
 
 
+def split_header(
+    rows: list[Row], id_columns: Callable[[Row], list[int]] | None = None
+) -> tuple[list[str] | None, list[Row]]:
+    """Return a table's header, which may stand below a title or be absent, and the rows under it.
+
+    In a table of ids, `id_columns` says where a row holds them. The header is then the last row
+    above the first id that has words in those columns, and with no id at all there are no rows. In
+    any other table it is the first row that is more than a title.
+    """
+    if id_columns is None:
+        sizes = [sum(map(bool, row.cells)) for row in rows]
+        is_one_column = not rows or mode(sizes) == 1
+        candidates = [index for index, size in enumerate(sizes) if size > 1 or is_one_column]
+    elif first := next((row for row in rows if id_columns(row)), None):
+        candidates = [
+            index
+            for index in reversed(range(rows.index(first)))
+            if all(_is_heading(rows[index].cells[column]) for column in id_columns(first))
+        ]
+    else:
+        return None, []
+    return (rows[candidates[0]].cells, rows[candidates[0] + 1 :]) if candidates else (None, rows)
+
+
+def heading_key(heading: str) -> str:
+    """Spell a heading plainly, so that "Ground state" and "ground_state" are one."""
+    return re.sub(r"\W+", "_", heading.lower()).strip("_")
+
+
+def is_number(cell: str) -> bool:
+    """Tell whether a cell is a number, as a spreadsheet makes of an id such as 1e10."""
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def _is_heading(cell: str) -> bool:
+    return bool(cell) and not is_number(cell) and not is_id(cell)
+
+
 def _text_cells(file: Path, limit: int) -> list[list[str]]:
-    text = read_typed_text(file, limit)
+    text = read_user_text(file, limit)
     separator = max(_SEPARATORS, key=lambda each: _regularity(text[:_SAMPLE_CHARACTERS], each))
     return _split(text, separator)
 
@@ -59,7 +102,7 @@ def _regularity(text: str, separator: str) -> int:
 
 def _workbook_cells(file: Path, limit: int) -> list[list[str]]:
     """Return the first sheet that holds anything."""
-    data = read_typed_file(file, limit)
+    data = read_user_file(file, limit)
     if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).filelist) > MAX_FILE_BYTES:
         raise UserError(f"{file}: too large when unpacked. Is it the right file?")
     workbook = fastexcel.read_excel(data)

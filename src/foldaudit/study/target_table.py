@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from foldaudit.errors import UserError
+from foldaudit._base.errors import UserError
 from foldaudit.structures.formats import structure_stem
-from foldaudit.structures.ids import split_chain_id
+from foldaudit.structures.ids import is_id, split_chain_id
 from foldaudit.study.schema import Target
-from foldaudit.study.spreadsheets import Row, read_rows
-from foldaudit.study.typed_files import validated
+from foldaudit.study.spreadsheets import Row, heading_key, is_number, read_rows, split_header
+from foldaudit.study.validation import validated
 
 _NAME_HEADING = re.compile(r"((target|protein|pair)_?)?(name)?")
 _REGION_HEADING = re.compile(r"region|range|residues|segment")
 _STATE_HEADING = re.compile(r"(fold|state|pdb|structure)_?(\d+|[ab])|open|closed")
-_NUMBER = re.compile(r"[\d.,]+([eE]\+\d+)?")
 _OPTIONAL_KEYS = ("kind", "sequence", "ground_state", "only_state", "ligand")
 
 
@@ -30,7 +29,12 @@ class _Columns:
 
 
 def read_target_table(file: Path) -> dict[str, Target]:
-    header, rows = _split_header(file, read_rows(file))
+    header, rows = split_header(read_rows(file), _structure_columns)
+    if not rows:
+        raise UserError(
+            f"{file}: no row holds two structures, such as 1h38_D and 1qln_A. "
+            "Separate the cells by commas, semicolons or tabs"
+        )
     columns = _find_columns(file, header, rows)
     targets: dict[str, Target] = {}
     for row in rows:
@@ -46,31 +50,18 @@ def read_target_table(file: Path) -> dict[str, Target]:
 
 
 def _is_structure(cell: str) -> bool:
-    is_file = any(structure_stem(part) for part in (cell, cell.rpartition(":")[0]))
-    pdb_id, _ = split_chain_id(cell) or ("0", None)
-    return is_file or not pdb_id.isdigit()
+    return is_id(cell) or any(structure_stem(part) for part in (cell, cell.rpartition(":")[0]))
 
 
-def _split_header(file: Path, rows: list[Row]) -> tuple[list[str] | None, list[Row]]:
-    """Return the header, which may stand below a title or be absent, and the rows under it."""
-    first = next((row for row in rows if sum(map(_is_structure, row.cells)) >= 2), None)
-    if first is None:
-        raise UserError(
-            f"{file}: no row holds two structures, such as 1h38_D and 1qln_A. "
-            "Separate the cells by commas, semicolons or tabs"
-        )
-    columns = [index for index, cell in enumerate(first.cells) if _is_structure(cell)]
-    for index in reversed(range(rows.index(first))):
-        cells = [rows[index].cells[column] for column in columns]
-        if all(cell and not _is_structure(cell) and not _NUMBER.fullmatch(cell) for cell in cells):
-            return rows[index].cells, rows[index + 1 :]
-    return None, rows
+def _structure_columns(row: Row) -> list[int]:
+    columns = [index for index, cell in enumerate(row.cells) if _is_structure(cell)]
+    return columns if len(columns) >= 2 else []
 
 
 def _find_columns(file: Path, header: list[str] | None, rows: list[Row]) -> _Columns:
     width = range(len(rows[0].cells))
     filled = [column for column in width if any(row.cells[column] for row in rows)]
-    headings = {c: re.sub(r"\W+", "_", header[c].lower()).strip("_") for c in width if header}
+    headings = {c: heading_key(header[c]) for c in width if header}
     optional = {heading: c for c, heading in headings.items() if heading in _OPTIONAL_KEYS}
     name = next((c for c, text in headings.items() if text and _NAME_HEADING.fullmatch(text)), None)
     regions = [c for c, heading in headings.items() if _REGION_HEADING.search(heading)]
@@ -122,7 +113,7 @@ def _read_row(where: str, cells: list[str], columns: _Columns) -> tuple[str, Tar
 
 
 def _structure(where: str, cell: str) -> str:
-    if _NUMBER.fullmatch(cell):
+    if is_number(cell):
         raise UserError(
             f"{where}: '{cell}' is a number. A spreadsheet does that to ids such as 1e10: "
             "type it again with its chain, as in 1e10_A"

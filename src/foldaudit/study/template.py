@@ -3,8 +3,8 @@
 from importlib import resources
 from pathlib import Path
 
-from foldaudit.errors import UserError
-from foldaudit.lake.paths import STUDY_FILE
+from foldaudit._base.errors import UserError
+from foldaudit.study import STUDY_FILE
 
 
 def write_template(folder: Path) -> Path:

@@ -1,16 +1,15 @@
 """A user's own table as typed columns. A column is a number only if it can be nothing else."""
 
 import re
-from collections import Counter
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
 import pyarrow as pa
 
-from foldaudit.errors import UserError
-from foldaudit.limits import MAX_FILE_BYTES
-from foldaudit.study.spreadsheets import Row, read_rows
+from foldaudit._base.errors import UserError
+from foldaudit._base.limits import MAX_FILE_BYTES
+from foldaudit.study.spreadsheets import Row, read_rows, split_header
 
 _MISSING = {"", "na", "n/a", "nan", "null", "none", "#n/a", "-"}
 _WHOLE = re.compile(r"[-+]?(0|[1-9]\d{0,17})")
@@ -32,15 +31,11 @@ def read_user_table(files: list[Path]) -> pa.Table:
 
 
 def _records(file: Path, rows: list[Row]) -> list[dict[str, str]]:
-    """The header is the first row that is more than a title."""
-    sizes = [sum(map(bool, row.cells)) for row in rows]
-    usual = Counter(sizes).most_common(1)[0][0] if rows else 0
-    first = next((i for i, size in enumerate(sizes) if size > 1 or usual <= 1), len(rows))
-    header, *body = rows[first:] or [Row(0, [])]
-    if not body:
+    header, body = split_header(rows)
+    if header is None or not body:
         raise UserError(f"{file}: the table needs a header and a row at least")
     names: dict[str, int] = {}
-    for index, heading in enumerate(header.cells):
+    for index, heading in enumerate(header):
         if heading or any(row.cells[index] for row in body):
             name = heading or f"column_{index + 1}"
             if name.casefold() in map(str.casefold, names):

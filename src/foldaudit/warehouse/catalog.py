@@ -1,26 +1,33 @@
-"""Filling a new warehouse: the lake's tables, the rules, and the views over them."""
+"""Making a warehouse: an empty catalog of tables and views, and then their rows."""
 
 from collections.abc import Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+from shutil import copyfile
 from typing import Any
 
+import duckdb
 import pyarrow as pa
 import pyarrow.dataset as ds
 
+from foldaudit._base.cache import cache_folder
+from foldaudit._base.fingerprints import fingerprint, package_version
 from foldaudit.lake import tables
 from foldaudit.lake.columns import COLUMNS
 from foldaudit.lake.tables import Table
-from foldaudit.statistics.correlations import population_correlations
-from foldaudit.statistics.profiles import plddt_profiles
+from foldaudit.lake.writing import write_file
 from foldaudit.study.benchmarks import published_pockets
 from foldaudit.study.schema import Rules
-from foldaudit.warehouse.connection import Connection, identifier, text_literal
-from foldaudit_sql import queries
+from foldaudit.warehouse import generated
+from foldaudit.warehouse.connection import Connection, attach, identifier, text_literal
+from foldaudit.warehouse.statistics.correlations import population_correlations
+from foldaudit.warehouse.statistics.profiles import plddt_profiles
+from foldaudit_sql import Query, catalog_queries
 
 # Copied as they are, into the schema `stored`.
 COPIED = (
     tables.TARGETS,
     tables.REFERENCE_STATES,
-    tables.GAUGES,
     tables.FILES,
     tables.MODELS,
     tables.MODEL_CHAINS,
@@ -32,54 +39,57 @@ COPIED = (
     tables.TRAINING_LISTS,
     tables.RUNS,
 )
-# Read at publication, as lake_NAME, by the queries in tables/ and checks/.
+# Read at publication, as lake_NAME, by the queries in staging/ and checks/.
 CONSULTED = (
     tables.CHAINS,
+    tables.MEASUREMENT_SPECS,
     tables.MEASUREMENTS,
     tables.FOUND_FILES,
     tables.CLUSTERS,
     tables.CLUSTERINGS,
 )
-# Filled once the views that they are made from exist.
+# Filled from Python.
 _COMPUTED = (
+    tables.KINDS,
+    tables.STATE_RULES,
     tables.PUBLISHED_POCKETS,
     tables.CORRELATIONS,
     tables.MODEL_PAIRS,
     tables.PLDDT_PROFILES,
 )
 
+_STORAGE = "storage_version 'v1.0.0'"  # lets DuckDB 1.x clients open the file
 _PARAMS_AS_MAP = "replace (params::json::map(varchar, varchar) as params)"
 
+Sources = Mapping[Table, ds.Dataset | pa.Table]
 
-def fill_catalog(
-    connection: Connection, sources: Mapping[Table, ds.Dataset | pa.Table], rules: Rules
-) -> None:
-    """Create everything in an empty database. A table that `sources` lacks is empty."""
-    for table in (*COPIED, *CONSULTED, *_COMPUTED):
-        connection.register(f"lake_{table.name}", sources.get(table, table.schema.empty_table()))
-    connection.execute("create schema stored")
-    for table in (*COPIED, *_COMPUTED):
-        columns = f"* {_PARAMS_AS_MAP}" if "params" in table.columns else "*"
-        _create(
-            connection, "table", table.name, f"select {columns} from lake_{table.name}", table.grain
-        )
-    store_rows(
-        connection, "thresholds", pa.Table.from_pylist([rules.model_dump()]), "One row: [rules]."
-    )
-    for query in queries("macros"):
-        connection.execute(
-            f"{query.sql};comment on macro {query.name} is {text_literal(query.doc)}"
-        )
-    for query in queries("tables"):
-        _create(connection, "table", query.name, query.sql, query.doc)
-    for query in queries("views"):
-        _create(connection, "view", query.name, query.sql, query.doc)
-    _describe_columns(connection)
-    for query in queries("lookups"):
-        connection.execute(
-            f"{query.sql};comment on macro table {query.name} is {text_literal(query.doc)}"
-        )
+
+def new_catalog(file: Path) -> Connection:
+    """Create a warehouse with every table, view and comment but no rows, and open it to write.
+
+    Binding the views takes longer than filling a small study, so the empty file is cached.
+    """
+    version = fingerprint(package_version("foldaudit", "foldaudit_sql"), duckdb.__version__)
+    cached = cache_folder() / f"catalog-{version}.duckdb"
+    try:
+        copyfile(cached, file)
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
+        with closing(attach(file, _STORAGE)) as connection:
+            _define(connection)
+        with suppress(OSError):
+            write_file(cached, file.read_bytes())
+    return attach(file, _STORAGE)
+
+
+def fill_catalog(connection: Connection, sources: Sources, rules: Rules) -> None:
+    """Put the rows into a new catalog. A table that `sources` lacks stays empty."""
+    _register(connection, sources, rules)
+    insert_rows(connection, tables.KINDS, generated.kind_rows())
+    insert_rows(connection, tables.STATE_RULES, generated.state_rule_rows(rules))
     insert_rows(connection, tables.PUBLISHED_POCKETS, published_pockets())
+    for query in (*_copies(COPIED), *catalog_queries()):
+        if query.creates == "table":
+            connection.execute(f"insert into {query.full_name}\n{query.sql}")
     insert_rows(connection, tables.PLDDT_PROFILES, plddt_profiles(connection))
     insert_rows(connection, tables.CORRELATIONS, population_correlations(connection, rules))
 
@@ -89,15 +99,40 @@ def insert_rows(connection: Connection, table: Table, rows: list[dict[str, Any]]
 
 
 def store_rows(connection: Connection, name: str, rows: pa.Table, doc: str) -> None:
-    """Add a table of settings or bookkeeping, whose columns are not in the registry."""
+    """Add a table of bookkeeping, whose columns are not in the registry."""
     connection.from_arrow(rows).create(f"stored.{name}")
     connection.execute(f"comment on table stored.{name} is {text_literal(doc)}")
 
 
-def _create(connection: Connection, kind: str, name: str, sql: str, doc: str) -> None:
-    qualified = f"stored.{name}" if kind == "table" else name
-    connection.execute(f"create {kind} {qualified} as\n{sql}")
-    connection.execute(f"comment on {kind} {qualified} is {text_literal(doc)}")
+def _register(connection: Connection, sources: Sources, rules: Rules) -> None:
+    for table in (*COPIED, *CONSULTED, *_COMPUTED):
+        connection.register(f"lake_{table.name}", sources.get(table, table.schema.empty_table()))
+    connection.register("lake_thresholds", pa.Table.from_pylist([rules.model_dump()]))
+    for statement in generated.measurement_views():
+        connection.execute(statement)
+
+
+def _copies(copied: tuple[Table, ...]) -> list[Query]:
+    def query(table: Table) -> Query:
+        columns = f"* {_PARAMS_AS_MAP}" if "params" in table.columns else "*"
+        sql = f"-- {table.grain}\nselect {columns} from lake_{table.name}"
+        return Query(table.name, sql, "staging")
+
+    return [query(table) for table in copied]
+
+
+def _define(connection: Connection) -> None:
+    _register(connection, {}, Rules())
+    connection.execute("begin; create schema stored; create schema internal")
+    for statement in generated.generated_macros():
+        connection.execute(statement)
+    for query in (*_copies((*COPIED, *_COMPUTED)), *catalog_queries()):
+        name, creates = query.full_name, query.creates
+        start = f"create {creates} {name} as\n" if creates in ("table", "view") else ""
+        connection.execute(start + query.sql + ("\nwith no data" if creates == "table" else ""))
+        connection.execute(f"comment on {creates} {name} is {text_literal(query.doc)}")
+    _describe_columns(connection)
+    connection.execute("commit; checkpoint")
 
 
 def _describe_columns(connection: Connection) -> None:

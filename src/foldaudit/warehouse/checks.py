@@ -6,18 +6,20 @@ from dataclasses import dataclass
 from foldaudit.lake.columns import COLUMNS
 from foldaudit.warehouse.catalog import COPIED
 from foldaudit.warehouse.connection import Connection, identifier
-from foldaudit_sql import Query, queries
+from foldaudit_sql import Query, check_queries
 
 _EXAMPLES = 3
 _KEYS = {table.name: table.key for table in COPIED} | {
     "chain_scores": ("target", "structure_id", "chain", "reference_state"),
     "chain_confidence": ("structure_id", "chain"),
-    "further_scores": ("target", "structure_id", "chain", "kind", "gauge_name"),
     "model_clusters": ("model_id", "method", "target", "chain"),
 }
 _RANGED = (
     "chain_scores",
-    "further_scores",
+    "site_scores",
+    "template_tm_scores",
+    "named_distances",
+    "flexibility_scores",
     "chain_confidence",
     "models",
     "model_chains",
@@ -37,7 +39,7 @@ class CheckResult:
 
 
 def check_descriptions() -> dict[str, str]:
-    return {query.name: query.doc for query in queries("checks")} | {
+    return {query.name: query.doc for query in check_queries()} | {
         "keys_unique": "No table has two rows with one key.",
         "scores_in_range": "Every score is a finite number within its declared range, or NULL.",
     }
@@ -45,11 +47,11 @@ def check_descriptions() -> dict[str, str]:
 
 def run_checks(connection: Connection) -> list[CheckResult]:
     generated = [
-        Query("keys_unique", " union all ".join(_repeated_keys())),
-        Query("scores_in_range", " union all ".join(_values_out_of_range(connection))),
+        Query("keys_unique", " union all ".join(_repeated_keys()), "checks"),
+        Query("scores_in_range", " union all ".join(_values_out_of_range(connection)), "checks"),
     ]
     results = []
-    for check in (*queries("checks"), *generated):
+    for check in (*check_queries(), *generated):
         counted = f"select count(*) over (), faults::varchar from (\n{check.sql}\n) as faults"
         faults = connection.sql(f"{counted} limit {_EXAMPLES}").fetchall()
         examples = "; ".join(example for _, example in faults)

@@ -6,9 +6,10 @@ from typing import Any
 
 import duckdb
 
-from foldaudit.errors import UserError
+from foldaudit._base.errors import UserError
 from foldaudit.lake.format import refuse_newer_format
-from foldaudit.lake.paths import MANIFEST_FILE, STUDY_FILE, WAREHOUSE_FILE
+from foldaudit.lake.paths import MANIFEST_FILE, WAREHOUSE_FILE
+from foldaudit.study import STUDY_FILE
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -45,6 +46,9 @@ def open_warehouse(file: Path) -> Connection:
     try:
         connection = attach(file, "read_only")
         (about,) = records(connection, "from stored.publication")
+        # The views in `internal` can then be named without their schema.
+        if records(connection, "from duckdb_schemas() where schema_name = 'internal'"):
+            connection.execute("set search_path = 'main,internal'")
     except duckdb.Error as error:
         raise UserError(f"{file} can't be opened: {error}. `foldaudit run` rebuilds it") from error
     refuse_newer_format(file, about["format_version"])

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from foldaudit.predictions.outcomes import Status
+from foldaudit._base.wording import counted, listed, number
+from foldaudit.sources.outcomes import Status
 from foldaudit.warehouse.connection import Connection, records
-from foldaudit.wording import counted, listed, number
 
 _MOST_METHODS = 12
 _MOST_REASONS = 4

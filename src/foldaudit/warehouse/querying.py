@@ -6,23 +6,9 @@ from contextlib import contextmanager
 
 import duckdb
 
-from foldaudit.errors import UserError
+from foldaudit._base.errors import UserError
+from foldaudit._base.wording import listed
 from foldaudit.warehouse.connection import Connection
-from foldaudit.wording import listed
-
-LIST_VIEWS = """
-    select table_name as name, comment as description from (
-        select view_name as table_name, comment, database_name, schema_name from duckdb_views()
-        union all
-        select table_name, comment, database_name, schema_name from duckdb_tables()
-        union all
-        select function_name || '(' || array_to_string(parameters, ', ') || ')', comment,
-            database_name, schema_name
-        from duckdb_functions() where function_type = 'table_macro'
-    )
-    where database_name = 'warehouse' and schema_name = 'main'
-    order by name
-"""
 
 _LIKE_COLUMNS = """
     select column_name, list(table_name order by table_name not like 'model%', table_name)

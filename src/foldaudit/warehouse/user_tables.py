@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-from foldaudit.fingerprints import file_stamp
+from foldaudit._base.fingerprints import file_stamp
 from foldaudit.study.loading import Study
 from foldaudit.study.user_tables import read_user_table
 from foldaudit.warehouse.connection import Connection, identifier, text_literal
-from foldaudit_sql import queries
+from foldaudit_sql import catalog_queries
 
 _SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 
 def user_table_stamps(study: Study) -> list[str]:
     """Return what changes when a table does. Refuses a table that can't be published."""
-    taken = {query.name for query in queries("views")}
+    taken = {query.name for query in catalog_queries() if query.creates == "view"}
     for name in study.settings.tables:
         if name.casefold() in taken:
             raise study.error(

@@ -8,17 +8,18 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from foldaudit.errors import RunError, UserError
-from foldaudit.fingerprints import package_version
-from foldaudit.lake.paths import MANIFEST_FILE
-from foldaudit.metrics.gauge import metric_version
-from foldaudit.progress import log
+from foldaudit._base.errors import RunError, UserError
+from foldaudit._base.fingerprints import package_version
+from foldaudit._base.progress import log
+from foldaudit.metrics.registry import METRICS
 
 _CONNECT_SECONDS = 10
 
 
 class Cluster:
-    def __init__(self, address: str, lake: Path) -> None:
+    """`shared_file` is one that every worker must be able to see."""
+
+    def __init__(self, address: str, shared_file: Path) -> None:
         if find_spec("distributed") is None:
             raise UserError(
                 "a scheduler needs dask.distributed: install foldaudit's `cluster` extra"
@@ -30,7 +31,7 @@ class Cluster:
             self.client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise UserError(f"no Dask scheduler answers at {address}. Is it running?") from error
-        self._lake = lake
+        self._shared_file = shared_file
         if not self.client.nthreads():
             log.info("The scheduler has no workers yet. Batches will wait for them")
 
@@ -42,7 +43,7 @@ class Cluster:
             raise _lost_scheduler() from error
 
     def start(self) -> Executor:
-        return _ClusterExecutor(self.client, partial(_call, _code_version(), self._lake))
+        return _ClusterExecutor(self.client, partial(_call, _code_version(), self._shared_file))
 
     def close(self) -> None:
         self.client.close()
@@ -89,17 +90,19 @@ def _lost_scheduler() -> RunError:
     return RunError("the scheduler went away. Finished batches are kept: run again")
 
 
-def _code_version() -> tuple[str, str]:
-    return package_version("foldaudit"), metric_version()
+def _code_version() -> tuple[str, ...]:
+    return package_version("foldaudit"), *(metric.full_version for metric in METRICS.values())
 
 
 def _call(
-    code_version: tuple[str, str], lake: Path, function: Callable[..., Any], task: Any
+    code_version: tuple[str, ...], shared_file: Path, function: Callable[..., Any], task: Any
 ) -> Any:
     if code_version != _code_version():
         raise UserError(
             "a worker has other versions of foldaudit or its libraries. Use one install"
         )
-    if not (lake / MANIFEST_FILE).is_file():
-        raise UserError(f"a worker can't see {lake}. It must be on a shared file system")
+    if not shared_file.is_file():
+        raise UserError(
+            f"a worker can't see {shared_file.parent}. It must be on a shared file system"
+        )
     return function(task)

@@ -5,7 +5,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future
 from itertools import islice
 from typing import Protocol, TypeVar
 
-from foldaudit.errors import RunError
+from foldaudit._base.errors import RunError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

@@ -4,11 +4,11 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections.abc import Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 
-from foldaudit.limits import MEBIBYTE
+from foldaudit._base.limits import MEBIBYTE
 
-_PRELOADED = ["predictions.reading", "pdb.batches", "clusters.batches", "scoring.batches"]
 _WORKER_SETTINGS = {
     # Each worker has one core, so threads within it would only contend.
     **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
@@ -23,8 +23,10 @@ def usable_cores() -> int:
 
 
 class LocalPool:
-    def __init__(self, count: int | None = None) -> None:
-        self._count = count or usable_cores()
+    """`preloaded` names the modules to import once, and not in each worker."""
+
+    def __init__(self, count: int | None = None, preloaded: Sequence[str] = ()) -> None:
+        self._count, self._preloaded = count or usable_cores(), preloaded
 
     def count_workers(self) -> int:
         return self._count
@@ -34,7 +36,7 @@ class LocalPool:
             os.environ.setdefault(variable, value)
         # Plain fork is unsafe once DuckDB or Polars has threads.
         context = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
-        context.set_forkserver_preload([f"foldaudit.{module}" for module in _PRELOADED])
+        context.set_forkserver_preload(list(self._preloaded))
         return ProcessPoolExecutor(self._count, context, initializer=_follow_parent)
 
 

@@ -1,2 +1,0 @@
--- Whether a membership means "in the training set"; NULL for 'unknown'.
-create macro is_member(membership) as nullif(membership, 'unknown') in ('listed', 'before_cutoff')

@@ -1,0 +1,20 @@
+-- One row per target and method: the ratios and groups of pdb_balance, for its models.
+with ratios as (
+    select
+        target,
+        method,
+        sum(share_of_models) filter (where state = 'other') as other_share,
+        min(n_models) filter (where state != 'other')
+        / nullif(max(n_models) filter (where state != 'other'), 0) as minority_ratio
+    from state_counts
+    group by target, method
+)
+
+select
+    target,
+    method,
+    other_share,
+    minority_ratio,
+    internal.balance_of(other_share, minority_ratio, thresholds) as balance
+from ratios
+cross join stored.thresholds

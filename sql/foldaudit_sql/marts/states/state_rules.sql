@@ -1,0 +1,3 @@
+-- One row per rule for putting a chain in a state. A chain is in the nearest state, if it passes.
+select rule, metric, comparison, threshold, default_for, provenance
+from stored.state_rules

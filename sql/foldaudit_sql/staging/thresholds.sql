@@ -1,0 +1,2 @@
+-- One row: the study's [rules].
+select * from lake_thresholds

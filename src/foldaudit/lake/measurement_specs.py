@@ -1,0 +1,61 @@
+"""Measurement specs to rows, and back."""
+
+from typing import Any
+
+import msgspec
+import polars as pl
+
+from foldaudit.lake.store import Lake
+from foldaudit.lake.structure_index import load_structures
+from foldaudit.lake.tables import MEASUREMENT_SPECS
+from foldaudit.metrics.comparison import ReferenceRegion
+from foldaudit.metrics.metric import MeasurementSpec, Scope
+from foldaudit.metrics.registry import METRICS
+from foldaudit.structures.model import Chain
+from foldaudit.structures.regions import Region
+
+
+def spec_row(target: str, label: str, spec: MeasurementSpec) -> dict[str, Any]:
+    chain = spec.reference.chain
+    return {
+        "target": target,
+        "metric_name": spec.metric.name,
+        "spec_label": label,
+        "scope": spec.metric.scope.value,
+        "spec_id": spec.id,
+        "reference_id": spec.reference.id,
+        "structure_id": chain.structure.id,
+        "chain": chain.name,
+        "anchored_region": msgspec.json.encode(spec.reference.region).decode(),
+        "arguments": spec.arguments,
+    }
+
+
+def load_specs(lake: Lake, rows: pl.DataFrame) -> dict[str, MeasurementSpec]:
+    """Return the specs of these rows of `measurement_specs`, by id."""
+    references = _load_references(lake, rows)
+    return {
+        row["spec_id"]: MeasurementSpec(
+            METRICS[row["metric_name"]], references[row["reference_id"]], tuple(row["arguments"])
+        )
+        for row in rows.to_dicts()
+    }
+
+
+def load_state_regions(lake: Lake) -> dict[tuple[str, str], ReferenceRegion]:
+    """Return each state's reference and region, by target and state."""
+    rows = lake.read(MEASUREMENT_SPECS).filter(scope=Scope.STATES.value)
+    references = _load_references(lake, rows)
+    keys = rows["target", "spec_label", "reference_id"].rows()
+    return {(target, state): references[reference_id] for target, state, reference_id in keys}
+
+
+def _load_references(lake: Lake, rows: pl.DataFrame) -> dict[str, ReferenceRegion]:
+    structures = {each.id: each for each in load_structures(lake, set(rows["structure_id"]))}
+    return {
+        row["reference_id"]: ReferenceRegion(
+            Chain(structures[row["structure_id"]], row["chain"]),
+            msgspec.json.decode(row["anchored_region"], type=Region),
+        )
+        for row in rows.unique("reference_id").to_dicts()
+    }

@@ -1,0 +1,56 @@
+"""How kernels are compiled and cached."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import register_jitable
+from numpy.typing import DTypeLike, NDArray
+
+from foldaudit._base.cache import cache_folder
+from foldaudit._base.fingerprints import package_version
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so they can do without numba's reference counts, which cost more than
+# the small functions that they would surround. NaN keeps its meaning: there is no fastmath.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_CACHE_LINE_BYTES = 64
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that only other kernels call."""
+    # Unlike njit, this compiles once for all the constants that a function is called with.
+    return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """Compile a helper into its callers, so that its vectors stay in registers."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def entry_point(function: Function) -> Function:
+    """Compile a kernel that Python calls, once: the result is kept in the user's cache folder."""
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    # numba notices a change only in the function's own file, so the folder is named for them all.
+    chosen = os.environ.get("NUMBA_CACHE_DIR") or cache_folder()
+    before = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(Path(chosen, f"kernels-{package_version(__package__)}"))
+    try:
+        compiled.enable_caching()
+    except RuntimeError:  # no folder is writable, so each process compiles for itself
+        pass
+    finally:
+        numba.config.CACHE_DIR = before
+    return cast(Function, compiled)
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """Allocate an array that starts on a cache line, where vectors load fastest."""
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    memory = np.zeros(size + _CACHE_LINE_BYTES, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE_BYTES
+    return memory[start : start + size].view(dtype).reshape(shape)

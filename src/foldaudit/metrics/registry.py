@@ -1,0 +1,135 @@
+"""Every metric. A new one is one more record here."""
+
+from foldaudit._base.columns import Column
+from foldaudit.metrics import distances, flexibility, folds, regions, segments, sites, templates
+from foldaudit.metrics.metric import Metric, Scope
+
+
+def _share(doc: str) -> Column:
+    return Column(doc, "double", min=0, max=1)
+
+
+def _size(doc: str) -> Column:
+    return Column(doc, "double", min=0)
+
+
+TM_SCORES = Metric(
+    "tm_scores",
+    version=1,
+    function=folds.tm_scores,
+    scope=Scope.STATES,
+    columns={
+        "tm_region": _share(
+            "TM-align score of the region's CA atoms alone, normalised by the reference's region."
+        ),
+        "tm_chain": _share("TM-align score of the whole chains, normalised by the reference."),
+        "tm_chain_by_model": _share(
+            "TM-align score of the whole chains, normalised by the model, as in Chakravarty et al."
+        ),
+    },
+    libraries=("tmtools",),
+)
+BACKBONE_RMSDS = Metric(
+    "backbone_rmsds",
+    version=1,
+    function=folds.backbone_rmsds,
+    scope=Scope.STATES,
+    columns={
+        "rmsd_region": _size(
+            "RMSD in Å of the region's paired N, CA, C and O atoms, fitted on those atoms."
+        ),
+        "rmsd_chain": _size("RMSD in Å of all paired N, CA, C and O atoms, fitted on those atoms."),
+    },
+)
+_SEGMENT_COLUMNS = {
+    "rmsd_segment": _size(
+        "For a loop or side chains: RMSD in Å of the region after a fit on the rest of the chain."
+    )
+}
+LOOP_RMSD = Metric(
+    "loop_rmsd",
+    version=1,
+    function=segments.loop_rmsd,
+    scope=Scope.STATES,
+    columns=_SEGMENT_COLUMNS,
+    is_for_every_kind=False,
+)
+SIDE_CHAIN_RMSD = Metric(
+    "side_chain_rmsd",
+    version=1,
+    function=segments.side_chain_rmsd,
+    scope=Scope.STATES,
+    columns=_SEGMENT_COLUMNS,
+    is_for_every_kind=False,
+)
+REGION_CONTENT = Metric(
+    "region_content",
+    version=1,
+    function=regions.region_content,
+    scope=Scope.STATES,
+    columns={
+        "n_region_residues": Column("Residues of the region that the chain holds.", "int32", min=0),
+        "region_coverage": _share("Share of the region that the chain holds."),
+        "region_plddt": Column(
+            "Mean pLDDT of the region's CA atoms, 0 to 100.", "double", min=0, max=100
+        ),
+    },
+)
+BINDING_SITE = Metric(
+    "binding_site",
+    version=1,
+    function=sites.binding_site,
+    scope=Scope.SITE,
+    columns={
+        "ligand_distance": _size(
+            "Shortest distance in Å from a ligand to the site ligand, after the fit; 999 with no "
+            "ligand."
+        ),
+        "pocket_volume": _size(
+            "Empty, buried volume in Å³ at the site ligand's position, in the chain alone."
+        ),
+    },
+)
+TEMPLATE_SCORES = Metric(
+    "template_scores",
+    version=1,
+    function=templates.template_scores,
+    scope=Scope.TEMPLATES,
+    columns={
+        "tm_template": _share(
+            "TM-score of the model to its template, with residues paired by sequence."
+        ),
+        "tm_template_region": _share("The same on the region alone."),
+    },
+    libraries=("tmtools",),
+)
+ATOM_DISTANCE = Metric(
+    "atom_distance",
+    version=1,
+    function=distances.atom_distance,
+    scope=Scope.DISTANCES,
+    columns={"distance": _size("Distance in Å between the two named atoms.")},
+)
+B_FACTOR_SCORES = Metric(
+    "b_factor_scores",
+    version=1,
+    function=flexibility.b_factor_scores,
+    scope=Scope.EXPERIMENTS,
+    columns={
+        "region_b_scores": Column(
+            "The region's CA B-factors, as z-scores within the chain.", "double[]"
+        ),
+        "rest_b_scores": Column(
+            "The other residues' CA B-factors, as z-scores within the chain.", "double[]"
+        ),
+    },
+)
+
+METRICS = {each.name: each for each in list(globals().values()) if isinstance(each, Metric)}
+METRIC_COLUMNS = {name: column for m in METRICS.values() for name, column in m.columns.items()}
+
+
+def columns_in(scope: Scope) -> list[str]:
+    """Return the names of the columns that the metrics of one scope give."""
+    own = (metric for metric in METRICS.values() if metric.scope == scope)
+    return list(dict.fromkeys(name for metric in own for name in metric.columns))

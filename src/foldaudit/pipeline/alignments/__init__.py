@@ -1,0 +1,1 @@
+"""Which stored sequences resemble which targets. Models and ensembles both ask."""

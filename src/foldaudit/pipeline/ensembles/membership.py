@@ -1,0 +1,91 @@
+"""Which PDB chains are in which target's ensemble."""
+
+import polars as pl
+import pyarrow.dataset as ds
+
+from foldaudit.lake import tables
+from foldaudit.lake.store import Lake
+from foldaudit.pipeline.alignments.search import is_long_enough
+from foldaudit.structures.alignment import align
+from foldaudit.structures.formats import structure_stem
+from foldaudit.structures.ids import split_chain_id
+from foldaudit.study.schema import Settings
+
+
+def is_member(settings: Settings, margin: float = 0.0) -> pl.Expr:
+    """Test an alignment: at `min_identity`, and over half of the target or all of its region."""
+    rules = settings.rules
+    spans_region = (pl.col("aligned_start") <= pl.col("region_start")) & (
+        pl.col("aligned_stop") >= pl.col("region_stop")
+    )
+    return (
+        is_long_enough(rules)
+        & (pl.col("evalue") < rules.match_evalue)
+        & (pl.col("identity") >= settings.pdb.min_identity - margin)
+        & ((pl.col("coverage") >= rules.ensemble_coverage - margin) | spans_region.fill_null(False))
+    )
+
+
+def choose_files(stored: pl.DataFrame, obsolete: set[str]) -> pl.DataFrame:
+    """Keep one file of each entry: the latest revision, the present, the mmCIF.
+
+    An entry that comes only as one file for each chain keeps them all.
+    """
+    is_one_chain = pl.Series([_names_a_chain(path) for path in stored["path"]], dtype=pl.Boolean)
+    ordered = stored.with_columns(is_one_chain=is_one_chain).sort(
+        [
+            "is_one_chain",
+            "revised",
+            "is_present",
+            pl.col("path").str.contains(r"(?i)cif(\.gz)?$"),
+            "path",
+        ],
+        descending=[False, True, True, True, False],
+        nulls_last=True,
+    )
+    # A copy that was stripped of its header learns its dates from another.
+    return (
+        ordered.with_columns(
+            pl.col(name).fill_null(pl.col(name).drop_nulls().first().over("pdb_id"))
+            for name in ("experiment", "resolution", "deposited", "released")
+        )
+        .with_columns(
+            is_obsolete=pl.col("is_obsolete").any().over("pdb_id")
+            | pl.col("pdb_id").is_in(obsolete)
+        )
+        .filter(pl.col("pdb_id").is_first_distinct() | pl.col("is_one_chain").all().over("pdb_id"))
+    )
+
+
+def ensemble_chains(lake: Lake, entries: pl.DataFrame, alignments: pl.DataFrame) -> pl.DataFrame:
+    """Return the rows of `ensemble_chains`, given the chosen files and the members' alignments."""
+    is_wanted = ds.field("structure_id").isin(entries["structure_id"].to_arrow())
+    chains = lake.read(
+        tables.CHAINS, ["structure_id", "chain", "sequence_id", "sequence"], is_wanted
+    )
+    members = (
+        entries.join(chains, on="structure_id")
+        .join(alignments.select("target", "sequence_id", "identity", "coverage"), on="sequence_id")
+        .sort(*tables.ENSEMBLE_CHAINS.key, "path")
+        .unique(tables.ENSEMBLE_CHAINS.key, keep="first", maintain_order=True)
+    )
+    targets = {row["target"]: row for row in lake.read(tables.TARGETS).to_dicts()}
+    mutations = [
+        _mutations(targets[target]["sequence"], targets[target]["numbering"], sequence)
+        for target, sequence in members["target", "sequence"].rows()
+    ]
+    return members.with_columns(mutations=pl.Series(mutations, dtype=pl.List(pl.String)))
+
+
+def _names_a_chain(path: str) -> bool:
+    _, chain = split_chain_id(structure_stem(path.rpartition("/")[2]) or "") or (None, None)
+    return chain is not None
+
+
+def _mutations(target: str, numbering: list[str] | None, sequence: str) -> list[str]:
+    pairs = align(target, sequence)
+    return [
+        f"{target[i]}{numbering[i] if numbering else i + 1}{sequence[j]}"
+        for i, j in zip(pairs.first.tolist(), pairs.second.tolist(), strict=True)
+        if target[i] != sequence[j]
+    ]

@@ -1,0 +1,52 @@
+"""Which target each chain belongs to, by name and by sequence."""
+
+import polars as pl
+
+from foldaudit.lake import tables
+from foldaudit.lake.store import Lake
+from foldaudit.pipeline.alignments.search import is_long_enough
+from foldaudit.study.schema import Rules
+
+
+def target_sequences(lake: Lake) -> pl.DataFrame:
+    """Return a row per target and sequence that stands for it: its own, and each state's."""
+    states = lake.read(tables.REFERENCE_STATES, ["target", "sequence", "is_homolog"])
+    own = states.filter(pl.col("is_homolog").not_()).drop("is_homolog")
+    return (
+        pl.concat([lake.read(tables.TARGETS, own.columns), own])
+        .drop_nulls()
+        .unique(maintain_order=True)
+    )
+
+
+def match_chains(chains: pl.DataFrame, alignments: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """Match chains with targets.
+
+    Parameters
+    ----------
+    chains
+        `structure_id`, `chain`, `sequence_id`, and `named`: the target, or NULL to go by sequence.
+
+    Returns
+    -------
+    The matching rows of `chains`, with `target`, `identity` and `coverage`.
+    """
+    alignments = (
+        alignments.filter(is_long_enough(rules))
+        .with_columns(is_close=pl.col("identity") >= rules.match_identity)
+        .sort("is_close", "n_identical", "identity", "coverage", descending=True)
+        .unique(["sequence_id", "target"], keep="first", maintain_order=True)
+    )
+    is_best = pl.col("n_identical") == pl.col("n_identical").max().over("sequence_id")
+    by_sequence = chains.filter(pl.col("named").is_null()).join(
+        alignments.filter("is_close").filter(is_best), on="sequence_id"
+    )
+    related = alignments.filter(pl.col("is_close") | (pl.col("evalue") < rules.match_evalue))
+    # A distant homolog is scored, but not where it is the partner of the target itself.
+    by_name = (
+        chains.with_columns(target="named")
+        .join(related, on=["sequence_id", "target"])
+        .filter(pl.col("is_close") | ~pl.col("is_close").any().over("structure_id", "target"))
+    )
+    columns = [*chains.columns, "target", "identity", "coverage"]
+    return pl.concat([by_sequence.select(columns), by_name.select(columns)])

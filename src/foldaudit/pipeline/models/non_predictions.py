@@ -1,0 +1,38 @@
+"""Structures that lie among the predictions and are none: references and topologies."""
+
+import polars as pl
+
+from foldaudit.lake.store import Lake
+from foldaudit.lake.tables import REFERENCE_STATES
+from foldaudit.sources.predictors import naming
+from foldaudit.structures.formats import is_trajectory
+from foldaudit.structures.ids import split_chain_id, split_file_stem
+
+
+def why_not_a_prediction(lake: Lake, frames: pl.DataFrame, chains: pl.DataFrame) -> pl.Expr:
+    """Return an expression on `frames`: the reason to skip one, or NULL."""
+    references = lake.read(REFERENCE_STATES, ["structure", "chain_trace_id"])
+    holding_one = chains.join(references, on="chain_trace_id", how="semi")["structure_id"]
+    # A reference that was moved in space, or revised, still has its name and still has no pLDDT.
+    ids = {parts[0] for parts in map(split_chain_id, references["structure"]) if parts}
+    bare = frames.filter(~pl.col("has_plddt") & ~pl.col("is_named"))
+    last_frames = dict(bare.group_by("path").agg(pl.col("frame").max()).rows())
+    namesakes = [path for path, last in last_frames.items() if last == 1 and _named_id(path) in ids]
+    trajectories = filter(is_trajectory, last_frames)
+    topologies = [path for each in trajectories for path in naming.topology_paths(each)]
+    return (
+        pl.when(
+            pl.col("structure_id").is_in(holding_one.implode()) | pl.col("path").is_in(namesakes)
+        )
+        .then(pl.lit("one of the study's references, not a prediction"))
+        .when(pl.col("path").is_in(topologies))
+        .then(pl.lit("the topology of a trajectory, not a prediction"))
+    )
+
+
+def _named_id(path: str) -> str | None:
+    """Return the PDB id that is a file's whole name, with or without a chain."""
+    stem = naming.name_model(path).stem
+    pdb_id, chain = split_file_stem(stem) or (None, None)
+    # 2oug_12 is the twelfth sample of an ensemble, not a chain.
+    return None if chain and not chain.isalpha() else pdb_id

@@ -1,0 +1,165 @@
+"""Publishing the warehouse: build a new catalog, check it, and only then move it in."""
+
+import json
+import platform
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from importlib import metadata
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+
+from foldaudit._base.errors import RunError, UserError
+from foldaudit._base.fingerprints import fingerprint, package_version
+from foldaudit._base.progress import log
+from foldaudit._base.wording import counted
+from foldaudit.lake import tables, writing
+from foldaudit.lake.format import FORMAT_VERSION
+from foldaudit.lake.parts import file_checksum
+from foldaudit.lake.paths import WAREHOUSE_FILE
+from foldaudit.lake.store import Lake
+from foldaudit.lake.upkeep import compact, reclaim
+from foldaudit.pipeline.alignments.search import live_panels
+from foldaudit.pipeline.context import RunContext
+from foldaudit.pipeline.models.matching import target_sequences
+from foldaudit.pipeline.steps import STEPS
+from foldaudit.study.loading import Study
+from foldaudit.warehouse.catalog import (
+    CONSULTED,
+    COPIED,
+    fill_catalog,
+    insert_rows,
+    new_catalog,
+    store_rows,
+)
+from foldaudit.warehouse.checks import CheckResult, run_checks
+from foldaudit.warehouse.connection import Connection, open_warehouse, records
+from foldaudit.warehouse.statistics.diversity import measure_model_pairs
+from foldaudit.warehouse.user_tables import add_user_tables, user_table_stamps
+
+_RECORDED_LIBRARIES = (
+    "foldaudit",
+    "duckdb",
+    "gemmi",
+    "numba",
+    "numpy",
+    "polars",
+    "pyarrow",
+    "pyopal",
+    "tmtools",
+)
+
+
+class ChecksFailedError(RunError):
+    def __init__(self, results: list[CheckResult]) -> None:
+        self.results = results
+        lines = [
+            f"  {result.name}: {counted(result.n_faults, 'fault')}, such as {result.examples}"
+            for result in results
+            if not result.is_passed
+        ]
+        super().__init__("\n".join(["checks failed, so the last warehouse stays in place", *lines]))
+
+
+@dataclass(frozen=True)
+class Publication:
+    file: Path
+    is_new: bool
+    checks: list[CheckResult]
+
+
+def update_warehouse(context: RunContext) -> Publication:
+    """Publish, unless data, study and code are unchanged. Raises ChecksFailedError."""
+    study, lake = context.study, context.lake
+    _require_upstream(study, lake)
+    file = lake.root / WAREHOUSE_FILE
+    data = lake.version(*(table for table in (*COPIED, *CONSULTED) if table != tables.RUNS))
+    inputs = fingerprint(
+        data,
+        repr(study.settings),
+        *user_table_stamps(study),
+        package_version("foldaudit", "foldaudit_sql"),
+    )
+    is_intact = file.is_file() and file_checksum(file) in lake.manifest.warehouse_checksums
+    is_new = not is_intact or lake.manifest.inputs.get("warehouse") != inputs
+    if is_new:
+        log.info("Building and checking the warehouse")
+        run = _run_record(study)
+        previous = file if is_intact else None
+        try:
+            writing.write_file(file, lambda partial: _build(context, partial, run, previous))
+        except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+            raise RunError(f"the warehouse could not be written: {error}") from error
+        lake.commit(append={tables.RUNS: run}, inputs={"warehouse": inputs})
+        lake.amend(warehouse_checksums=lake.manifest.warehouse_checksums[-1:])
+        tidy(lake)
+    else:
+        reclaim(lake)
+    with closing(open_warehouse(file)) as connection:
+        checks = [CheckResult(**row) for row in records(connection, "from stored.checks")]
+    return Publication(file, is_new, checks)
+
+
+def tidy(lake: Lake, is_thorough: bool = False) -> None:
+    """Compact, then reclaim. Unless thorough, a few dead structures are cheaper left in place."""
+    panels = live_panels(lake, target_sequences(lake))["panel_id"]
+    compact(lake, panels, is_thorough)
+    reclaim(lake)
+
+
+def _require_upstream(study: Study, lake: Lake) -> None:
+    """Refuse to mix this study's rules with targets, models or scores from an earlier one."""
+    for step in STEPS:
+        if lake.manifest.inputs.get(step.name) != step.inputs(study, lake):
+            raise UserError(
+                f"`{step.name}` is not up to date with {study.file}. Materialize all assets"
+            )
+
+
+def _build(context: RunContext, file: Path, run: pa.Table, previous: Path | None) -> None:
+    lake = context.lake
+    sources = {table: lake.dataset(table) for table in (*COPIED, *CONSULTED)}
+    sources[tables.RUNS] = pa.concat_tables([sources[tables.RUNS].to_table(), run])
+    with closing(new_catalog(file)) as connection:
+        connection.execute("begin")
+        fill_catalog(connection, sources, context.study.settings.rules)
+        insert_rows(connection, tables.MODEL_PAIRS, measure_model_pairs(connection, lake))
+        add_user_tables(connection, context.study)
+        results = run_checks(connection)
+        if not all(result.is_passed for result in results):
+            raise ChecksFailedError(results)
+        checks = pa.Table.from_pylist([asdict(result) for result in results])
+        store_rows(connection, "checks", checks, "One row per check that this warehouse passed.")
+        about = {
+            "format_version": FORMAT_VERSION,
+            "is_simulated": context.study.settings.simulated,
+            "n_models_left": _count_departed(connection, previous) if previous else 0,
+        }
+        store_rows(connection, "publication", pa.Table.from_pylist([about]), "One row.")
+        connection.execute("commit; checkpoint")
+    # Whichever of the two files is in place after a crash, `verify` knows it.
+    known = [file_checksum(previous)] if previous else []
+    lake.amend(warehouse_checksums=[*known, file_checksum(file)])
+
+
+def _count_departed(connection: Connection, previous: Path) -> int:
+    """Count the last warehouse's models that are neither in this one nor overwritten."""
+    with closing(open_warehouse(previous)) as before:
+        earlier = before.sql("select model_id, path from stored.models where not is_snapshot")
+        connection.register("earlier", earlier.to_arrow_table())
+    return connection.sql(
+        "select count(distinct model_id) from earlier "
+        "anti join stored.models using (model_id) anti join stored.models as at_path using (path)"
+    ).fetchall()[0][0]
+
+
+def _run_record(study: Study) -> pa.Table:
+    versions = {library: metadata.version(library) for library in _RECORDED_LIBRARIES}
+    row = {
+        "published_at": datetime.now(UTC).replace(tzinfo=None).isoformat(),
+        "versions": json.dumps(versions | {"python": platform.python_version()}),
+        "settings": study.settings.model_dump_json(),
+    }
+    return tables.RUNS.from_rows([row])

@@ -1,0 +1,39 @@
+"""tmtools is the authority: each run has it score a sample of the kernel's new scores again."""
+
+import random
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from foldaudit.lake.tables import MEASUREMENTS
+from foldaudit.metrics.measure import Measurement, measure
+
+# tmtools takes about 30 times as long, so this adds 3% to a large run.
+_ONE_IN = 1000
+_FEWEST, _MOST = 8, 200
+
+
+@dataclass(frozen=True)
+class SpotCheck:
+    id: str
+    keys: frozenset[tuple[str, ...]]  # of the measurements to check
+
+
+def plan_spot_check(by_kernel: pl.DataFrame, seed: str) -> SpotCheck:
+    """Draw a sample from the keys of the TM-scores that the kernel is about to make."""
+    count = len(by_kernel)
+    size = min(max(count // _ONE_IN, _FEWEST), _MOST, count)
+    keys = by_kernel.select(MEASUREMENTS.key).sort(pl.all())
+    return SpotCheck(seed, frozenset(keys[random.Random(seed).sample(range(count), size)].rows()))
+
+
+def difference_from_tmtools(measured: Measurement) -> float:
+    """Return the largest difference over a measurement's TM-scores."""
+    (authority,) = measure([replace(measured.spec, arguments=("tmtools",))], [measured.chain])
+    # A score that the kernel failed to give is as far off as can be.
+    differences = (
+        abs(expected - (measured.values[name] or 0))
+        for name, expected in authority.values.items()
+        if expected is not None
+    )
+    return max(differences, default=0.0)

@@ -1,0 +1,93 @@
+"""The `scores` step: wanted measurements minus stored ones."""
+
+from collections.abc import Iterator
+
+import polars as pl
+import pyarrow.dataset as ds
+
+from foldaudit._base.batching import batched
+from foldaudit._base.progress import Progress
+from foldaudit.lake import tables
+from foldaudit.lake.measurement_specs import load_specs
+from foldaudit.lake.store import Lake
+from foldaudit.lake.structure_index import locate_structures
+from foldaudit.metrics.metric import MeasurementSpec, Scope
+from foldaudit.metrics.registry import METRICS, TM_SCORES
+from foldaudit.pipeline.context import RunContext
+from foldaudit.pipeline.scores.batches import MeasureTask, measure_batch
+from foldaudit.pipeline.scores.spot_checks import plan_spot_check
+from foldaudit.study.loading import Study
+
+# In pairs of residues, which is what TM-align's time grows with. Other metrics cost far less.
+_BATCH_COST = (1e6, 4e7)
+_LEAST_COST = 1_000
+
+_CHAIN = ("target", "structure_id", "chain")
+_EXPERIMENTS = (tables.ENSEMBLE_CHAINS, tables.REFERENCE_STATES)
+
+
+def scores_inputs(_study: Study, lake: Lake) -> str:
+    return lake.version(*_EXPERIMENTS, tables.MODELS, tables.MODEL_CHAINS, tables.MEASUREMENT_SPECS)
+
+
+def update_scores(context: RunContext) -> int:
+    """Return how many measurements were made: one for each chain, reference and metric."""
+    lake = context.lake
+    inputs = scores_inputs(context.study, lake)
+    if lake.manifest.inputs.get("scores") == inputs:
+        return 0
+    missing = _missing_measurements(lake)
+    if len(missing):
+        progress = Progress("Making", len(missing), "measurement")
+        for rows in context.workers.run(measure_batch, _tasks(context, missing, seed=inputs)):
+            lake.commit(append={tables.MEASUREMENTS: rows})
+            progress.advance(len(rows))
+    lake.commit(inputs={"scores": inputs})
+    return len(missing)
+
+
+def _missing_measurements(lake: Lake) -> pl.DataFrame:
+    """Return the key of every measurement that the study needs and the lake lacks."""
+    key, specs = tables.MEASUREMENTS.key, lake.read(tables.MEASUREMENT_SPECS)
+    experiments = pl.concat(lake.read(table, _CHAIN) for table in _EXPERIMENTS).drop_nulls()
+    models = lake.read(tables.MODEL_CHAINS, [*_CHAIN, *tables.MODELS.key])
+    templated = lake.read(tables.MODELS, [*tables.MODELS.key, "template"]).drop_nulls()
+    everything = pl.concat([experiments, models.select(_CHAIN)])
+    only_for = {
+        Scope.EXPERIMENTS: experiments,
+        Scope.TEMPLATES: models.join(templated, on=tables.MODELS.key),
+    }
+
+    def missing(name: str) -> pl.DataFrame:
+        metric, own = METRICS[name], specs.filter(metric_name=name).select("target", "spec_id")
+        wanted = only_for.get(metric.scope, everything).join(own, on="target").select(key).unique()
+        stored = lake.read(
+            tables.MEASUREMENTS, key, ds.field("metric_version") == metric.full_version
+        )
+        return wanted.join(stored, on=key, how="anti")
+
+    # A metric at a time, which keeps memory down in a large lake.
+    return pl.concat([specs.select(key).clear(), *map(missing, specs["metric_name"].unique())])
+
+
+def _tasks(context: RunContext, missing: pl.DataFrame, seed: str) -> Iterator[MeasureTask]:
+    lake = context.lake
+    rows = lake.read(tables.MEASUREMENT_SPECS).join(missing, on="spec_id", how="semi")
+    specs = load_specs(lake, rows)
+    costs = {spec_id: _cost(spec) for spec_id, spec in specs.items()}
+    total = sum(costs[each] * count for each, count in missing["spec_id"].value_counts().rows())
+    size = context.workers.batch_size(total, *_BATCH_COST)
+    by_kernel = [i for i, s in specs.items() if (s.metric, s.arguments) == (TM_SCORES, ("numba",))]
+    spot_check = plan_spot_check(missing.filter(pl.col("spec_id").is_in(by_kernel)), seed)
+    by_chain = missing.group_by("structure_id", "chain").agg("spec_id")
+    located = locate_structures(lake).join(by_chain, on="structure_id", maintain_order="left")
+    for (part,), in_part in located.group_by("part", maintain_order=True):
+        chains = in_part.select(tables.MEASUREMENTS.key).rows()
+        for wanted in batched(chains, lambda chain: sum(costs[each] for each in chain[-1]), size):
+            used = {each: specs[each] for _, _, spec_ids in wanted for each in spec_ids}
+            yield MeasureTask(lake.root / str(part), wanted, used, spot_check)
+
+
+def _cost(spec: MeasurementSpec) -> int:
+    n_residues = int(spec.reference.chain.is_observed.sum()) if spec.metric is TM_SCORES else 0
+    return max(n_residues**2, _LEAST_COST)

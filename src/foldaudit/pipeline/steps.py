@@ -1,0 +1,103 @@
+"""The steps that fill a lake, in order. Dagster's assets and the publication both follow this."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from foldaudit.lake import tables
+from foldaudit.lake.store import Lake
+from foldaudit.lake.tables import Table
+from foldaudit.pipeline.clusters.step import clusters_inputs, update_clusters
+from foldaudit.pipeline.context import RunContext
+from foldaudit.pipeline.ensembles.step import ensembles_inputs, update_ensembles
+from foldaudit.pipeline.models.step import models_inputs, update_models
+from foldaudit.pipeline.scores.step import scores_inputs, update_scores
+from foldaudit.pipeline.targets import targets_inputs, update_targets
+from foldaudit.pipeline.training_sets import training_inputs, update_training_sets
+from foldaudit.study.loading import Study
+
+
+@dataclass(frozen=True)
+class Step:
+    """A step does what is wanted minus what is stored, and passes state only through the lake.
+
+    Parameters
+    ----------
+    update
+        Does the work. Where there is a `work` label, it returns how much of that it did.
+    inputs
+        A fingerprint of what the step depends on, which `update` commits when it has finished.
+    table, previews
+        Its main table, and others to show by label.
+    """
+
+    name: str
+    description: str
+    update: Callable[[RunContext], int | None]
+    inputs: Callable[[Study, Lake], str]
+    table: Table
+    after: tuple[str, ...] = ()
+    work: str | None = None
+    previews: Mapping[str, Table] = field(default_factory=dict)
+
+
+STEPS = (
+    Step(
+        "targets",
+        "The study's targets, with each state's reference chain and the region located in it.",
+        update_targets,
+        targets_inputs,
+        tables.TARGETS,
+        previews={"references": tables.REFERENCE_STATES},
+    ),
+    Step(
+        "models",
+        "Every prediction, read once, counted once, and matched with its targets by sequence.",
+        update_models,
+        models_inputs,
+        tables.MODELS,
+        after=("targets",),
+        work="files_read",
+        previews={"files": tables.FILES},
+    ),
+    Step(
+        "ensembles",
+        "Every experimental PDB chain of each target, from the study's folders or from RCSB.",
+        update_ensembles,
+        ensembles_inputs,
+        tables.ENSEMBLE_CHAINS,
+        after=("targets",),
+        work="files_read",
+        previews={"status": tables.ENSEMBLES},
+    ),
+    Step(
+        "training_sets",
+        "The cut-off and the training list of each set of weights.",
+        update_training_sets,
+        training_inputs,
+        tables.WEIGHTS,
+        previews={"lists": tables.TRAINING_LISTS},
+    ),
+    Step(
+        "scores",
+        "TM-scores and RMSDs of every chain against every state of its target.",
+        update_scores,
+        scores_inputs,
+        tables.MEASUREMENTS,
+        after=("models", "ensembles"),
+        work="measurements_made",
+    ),
+    Step(
+        "clusters",
+        "Each target's models, clustered by CA RMSD within each method.",
+        update_clusters,
+        clusters_inputs,
+        tables.CLUSTERS,
+        after=("models",),
+    ),
+)
+
+
+def last_steps() -> list[str]:
+    """Return the steps that no other comes after. The warehouse does."""
+    earlier = {name for step in STEPS for name in step.after}
+    return [step.name for step in STEPS if step.name not in earlier]

@@ -1,1 +1,0 @@
-"""What the numba kernels stand on: compiler options, the cache, and a vector type."""

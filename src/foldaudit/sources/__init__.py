@@ -1,0 +1,1 @@
+"""Finding and reading outside files: predictions, PDB entries, references and training lists."""

@@ -1,0 +1,1 @@
+"""PDB entries, from folders or from RCSB."""

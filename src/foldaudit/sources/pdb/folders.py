@@ -1,0 +1,94 @@
+"""A wwPDB mirror in any of its layouts, or any folder of entries."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+
+import pyarrow.dataset as ds
+
+from foldaudit._base.wording import counted
+from foldaudit.lake.store import Lake
+from foldaudit.lake.tables import PDB_INDEX
+from foldaudit.sources.archives import is_archive
+from foldaudit.sources.discovery import Found, find_files
+from foldaudit.sources.outcomes import skipped
+from foldaudit.sources.pdb.source import Holdings, PdbSourceError, entry_versions
+from foldaudit.structures.formats import is_mmcif, structure_stem
+from foldaudit.structures.ids import entry_id, leading_id
+from foldaudit.study.loading import Study
+
+_BY_PRODUCT = re.compile(
+    r"[-_](assembly[-_]?\d+|sf|validation\w*)\.cif|\.pdb\d+(\.gz)?$|^r\w{4}sf\.ent|^\._",
+    re.IGNORECASE,
+)
+# A week withdraws a handful of entries. Many more are a disk or a transfer gone wrong.
+_MOST_WITHDRAWN_SHARE = 0.05
+
+
+class FolderSource:
+    def __init__(self, study: Study, lake: Lake, folder: str) -> None:
+        self.origin = folder
+        self._study, self._lake = study, lake
+
+    def find_entry(self, pdb_id: str) -> Path | None:
+        paths = self._paths_by_id.get(pdb_id)
+        return self._study.resolve(min(paths, key=_preference)) if paths else None
+
+    def refresh(self, sequences: set[str]) -> Holdings:
+        holdings = Holdings(self._study.file.parent, self._files)
+        is_own = ds.field("origin") == self.origin
+        indexed = self._lake.read(PDB_INDEX, ["path", "pdb_id"], is_own).drop_nulls()
+        if not self._files.stamps and indexed.is_empty():
+            raise self._study.error(f"[pdb] folders: {self._why_empty()}")
+        paths = [*self._files.stamps, *self._files.passed_over]
+        named = set(indexed.filter(indexed["path"].is_in(paths))["pdb_id"])
+        known = set(indexed["pdb_id"])
+        gone = known - named
+        gone -= self._paths_by_id.keys() if gone else set()  # moved, as between layouts
+        is_whole = self._study.settings.pdb.complete
+        if not self._files.stamps:
+            holdings.problems = dict.fromkeys(sequences, self._why_empty())
+        elif is_whole and len(gone) > max(_MOST_WITHDRAWN_SHARE * len(known), 1):
+            problem = f"{counted(len(gone), 'entry', 'entries')} vanished from {self.origin}"
+            holdings.problems = dict.fromkeys(sequences, problem)
+        elif is_whole:
+            holdings.obsolete, holdings.complete_for = gone, sequences
+        return holdings
+
+    def describe(self, sequence: str | None) -> str:
+        if not self._files.stamps:
+            raise PdbSourceError(self._why_empty())
+        return counted(len(self._files.stamps), "entry file")
+
+    def _why_empty(self) -> str:
+        return f"there are no PDB or mmCIF files in {self._study.resolve(self.origin)}"
+
+    @cached_property
+    def _files(self) -> Found:
+        found = find_files(self._study, [self.origin], entry_versions())
+        for path in list(found.stamps):
+            name = path.rpartition("/")[2]
+            if structure_stem(name) is None or _BY_PRODUCT.search(name):
+                what = (
+                    "an archive: unpack it"
+                    if is_archive(name)
+                    else "not an entry's own coordinates"
+                )
+                found.passed_over[path] = skipped(what)
+                del found.stamps[path]
+        return found
+
+    @cached_property
+    def _paths_by_id(self) -> dict[str | None, list[str]]:
+        by_id: dict[str | None, list[str]] = {}
+        for path in self._files.stamps:
+            by_id.setdefault(leading_id(_stem(path)), []).append(path)
+        return by_id
+
+
+def _stem(path: str) -> str:
+    return structure_stem(path.rpartition("/")[2]) or ""
+
+
+def _preference(path: str) -> tuple[bool, bool, str]:
+    return entry_id(_stem(path)) is None, not is_mmcif(path), path

@@ -1,1 +1,0 @@
-"""From a target in the study to its reference chains and regions."""

@@ -1,1 +1,0 @@
-"""What each predictor was trained on."""

@@ -1,0 +1,54 @@
+"""The SQL and the rows that come from the Python records, so that each is declared only there."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from foldaudit.metrics.kinds import KINDS
+from foldaudit.metrics.metric import Scope
+from foldaudit.metrics.registry import columns_in
+from foldaudit.metrics.state_rules import ALTERNATIVE_RULES
+from foldaudit.structures.ids import ID_AND_CHAIN
+from foldaudit.study.schema import Rules
+from foldaudit.warehouse.connection import text_literal
+
+_STATE_RULES = tuple(dict.fromkeys([*(kind.rule for kind in KINDS.values()), *ALTERNATIVE_RULES]))
+
+
+def generated_macros() -> Iterator[str]:
+    yield f"create macro internal.pdb_id_pattern() as {text_literal(ID_AND_CHAIN)}"
+    names = {rule.metric for rule in _STATE_RULES} | {kind.axis_metric for kind in KINDS.values()}
+    cases = " ".join(f"when '{name}' then scores.{name}" for name in sorted(names))
+    yield f"create macro internal.score_named(scores, metric) as case metric {cases} end"
+
+
+def measurement_views() -> Iterator[str]:
+    """Yield a temporary view for each scope, such as `measured_states`, for staging/ to read.
+
+    It has a row per target, label and chain, with the columns of all of the scope's metrics.
+    """
+    for scope in Scope:
+        columns = "".join(f"any_value({name}) as {name}, " for name in columns_in(scope))
+        yield f"""
+            create temporary view measured_{scope} as
+            select
+                target, structure_id, chain, spec_label,
+                {columns} min(unscored_reason) as unscored_reason
+            from lake_measurements
+            inner join (
+                select target, spec_label, spec_id from lake_measurement_specs
+                where scope = '{scope}'
+            ) using (spec_id)
+            group by target, structure_id, chain, spec_label
+        """
+
+
+def kind_rows() -> list[dict[str, Any]]:
+    return [vars(kind) | {"kind": kind.name, "rule": kind.rule.name} for kind in KINDS.values()]
+
+
+def state_rule_rows(rules: Rules) -> list[dict[str, Any]]:
+    return [
+        asdict(rule) | {"rule": rule.name, "threshold": getattr(rules, rule.threshold_key)}
+        for rule in _STATE_RULES
+    ]
