@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test lint test-long bench docs lock
+.PHONY: demo test lint test-long bench docs golden lock
 
 demo: $(INSTALLED)
 	$(BIN)/foldaudit demo
@@ -27,6 +27,10 @@ bench: $(INSTALLED)
 # Writes the generated pages of docs/ again.
 docs: $(INSTALLED)
 	$(BIN)/python docs/generate.py
+
+# Records the results of a metric or reader whose version was raised.
+golden: $(INSTALLED)
+	PYTHONPATH=tests $(BIN)/python -m golden.cases
 
 # Pins what is installed now.
 lock:

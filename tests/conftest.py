@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import filelock
@@ -6,17 +7,20 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 from foldaudit.simulation.demo import write_demo
-from harness import DATA, WORKERS, Project, require, small_study
+from harness import DATA, Project, require, small_study
 from pdb_sources.fake_rcsb import FakeRcsb
+
+
+def pytest_configure(config):
+    """Give each xdist worker cores of its own. Thread pools that share cores mostly spin."""
+    if hasattr(config, "workerinput") and hasattr(os, "sched_setaffinity"):
+        number, count = int(config.workerinput["workerid"][2:]), config.workerinput["workercount"]
+        cores = sorted(os.sched_getaffinity(0))
+        os.sched_setaffinity(0, cores[number::count] or cores)
+
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _stop_workers():
-    yield
-    WORKERS.close()
 
 
 @pytest.fixture(scope="session")

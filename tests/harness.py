@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import Executor, Future
 from contextlib import closing, contextmanager, suppress
 from datetime import date
 from functools import cache
@@ -28,13 +29,29 @@ from foldaudit.simulation.proteins import fold_switcher, pdb_text
 from foldaudit.study.loading import load_study
 from foldaudit.warehouse.connection import records
 from foldaudit.workers.dispatch import Workers
-from foldaudit.workers.local import LocalPool
 from foldaudit_cli.main import app
 
 CHECKOUT = Path(__file__).parents[1]
 DATA = CHECKOUT.parent / "shared" / "data"
 FOLDAUDIT = (sys.executable, "-m", "foldaudit_cli")
-WORKERS = Workers(LocalPool(2))  # one pool for all tests, since starting one takes a second
+
+
+class InProcess(Executor):
+    """Runs batches here: no pool has to start, and a test's patches reach them."""
+
+    def start(self):
+        return self
+
+    def count_workers(self):
+        return 1
+
+    def submit(self, function, task):
+        future = Future()
+        future.set_result(function(task))
+        return future
+
+
+WORKERS = Workers(InProcess())  # `command` uses a real pool
 
 
 def require(is_there, what):

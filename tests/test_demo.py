@@ -7,6 +7,7 @@ import foldaudit
 from foldaudit.lake.columns import COLUMNS
 from foldaudit.lake.tables import TABLES
 from foldaudit.simulation.demo import FOLD_TRUTH
+from foldaudit.structures.ids import split_chain_id
 
 
 @pytest.mark.parametrize("method", FOLD_TRUTH)
@@ -26,13 +27,11 @@ def test_plain_duckdb_reads_every_view_of_a_lone_copy(demo, tmp_path, monkeypatc
     copy = tmp_path / "renamed.duckdb"
     copy.write_bytes((demo.lake / "warehouse.duckdb").read_bytes())
     monkeypatch.chdir(tmp_path)
-    with duckdb.connect(copy, read_only=True) as plain:
+    with duckdb.connect(copy, read_only=True) as plain, foldaudit.connect(demo.folder) as own:
         for (view,) in plain.sql(
             "select schema_name || '.' || view_name from duckdb_views() where not internal"
         ).fetchall():
-            assert len(plain.sql(f"from {view}").fetchall()) == demo.value(
-                f"select count(*) from {view}"
-            )
+            assert len(plain.sql(f"from {view}").fetchall()) == len(own.sql(f"from {view}"))
 
 
 def test_every_view_and_column_has_a_comment(demo):
@@ -65,3 +64,16 @@ def test_the_connection_is_read_only(demo):
 def test_a_cursor_sees_the_views_too(demo):
     with foldaudit.connect(demo.folder) as connection:
         assert connection.cursor().sql("select count(*) from files").fetchall()[0][0] > 0
+
+
+def test_plumbing_is_in_its_own_schema_and_still_answers_to_its_name(demo):
+    schema = "select schema_name from duckdb_views() where view_name = 'chain_states'"
+    assert demo.value(schema) == "internal" and demo.rows("from chain_states limit 1")
+
+
+@pytest.mark.parametrize(
+    "text", ["2OUG_C", "6cyg.A", "1h38D", " pdb_00002oug ", "PDB_1000AXYZ_b", "2oug_", "RfaH"]
+)
+def test_sql_and_python_split_an_id_alike(demo, text):
+    (parts,) = demo.rows("select pdb_id_of($1), chain_of($1)", text)
+    assert parts == (split_chain_id(text) or (None, None))

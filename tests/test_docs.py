@@ -78,3 +78,16 @@ def test_the_tutorial(data, tmp_path, monkeypatch):
             (tmp_path / "rfah/predictions").symlink_to(data / "af2_benchmark/data/2oug_C")
     assert len((tmp_path / "models.csv").read_text().splitlines()) == 11
     assert len(list((tmp_path / "best").iterdir())) == 3
+
+
+def test_every_source_file_that_the_docs_name_exists():
+    roots = [CHECKOUT / each for each in ("", "src/foldaudit", "sql/foldaudit_sql")]
+    named = {
+        path
+        for page in PAGES
+        for path in re.findall(r"`(\w+/[\w/]+\.(?:py|sql))`", page.read_text())
+    }
+    assert (
+        named
+        and [path for path in named if not any((root / path).exists() for root in roots)] == []
+    )

@@ -54,7 +54,9 @@ def test_a_new_study_says_what_it_lacks(tmp_path):
 
 
 def test_sql_lists_the_views_and_writes_each_format(demo, tmp_path):
-    assert "success_rates\n    One row per method" in command("sql", demo.folder).stdout
+    listing = command("sql", demo.folder).stdout
+    assert listing.startswith("# Start here\n\nmodel_states\n    One row per model chain")
+    assert "# Success\n" in listing and "rule_tests" not in listing
     query = "select method, n_successes, null as nothing, {'a': 1.5} as nested from success_rates order by 1"
     rows = demo.records(query)
     assert json.loads(command("sql", demo.folder, query, "--format", "json").stdout) == json.loads(

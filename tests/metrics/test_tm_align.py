@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from foldaudit.metrics.tm_scores import tm_align
+from foldaudit.metrics.tm_scores import fixed_tm_score, tm_align
 from foldaudit.simulation.conformers import real_chain
 
 
@@ -46,6 +46,17 @@ def test_scores_agree_with_tmtools_on_pieces_of_real_chains(shortest, longest, c
     )
     # A near tie between two pairings falls the other way about once in 5,000 pairs.
     assert (differences > 1e-5).sum() <= 1
+
+
+def test_scores_at_a_fixed_pairing_agree_with_tmtools():
+    random = np.random.default_rng(0)
+    for _ in range(60):
+        first, second = piece(random, 9, 150), piece(random, 150, 150)
+        count = min(len(first), len(second))
+        models = np.stack([second[:count], first[:count] + random.normal(0, 2, (count, 3))])
+        arguments = models, first[:count], count + random.integers(20)
+        expected = fixed_tm_score(*arguments, "tmtools")
+        assert fixed_tm_score(*arguments) == pytest.approx(expected, abs=1e-5)
 
 
 def test_a_model_scores_the_same_alone_and_in_a_batch():

@@ -8,6 +8,7 @@ import pytest
 import foldaudit
 from dagster_project.definitions import defs
 from foldaudit._base.errors import UserError
+from foldaudit.lake import tables
 from foldaudit.sources.pdb.rcsb_client import RcsbClient
 from foldaudit.sources.pdb.source import PdbSourceError
 from foldaudit.study.loading import load_study
@@ -81,7 +82,7 @@ def test_a_second_week_through_the_schedule(online, rcsb, monkeypatch):
 def test_a_failed_answer_keeps_the_last_ensemble_and_scores_the_predictions(
     online, rcsb, path, answer, reason
 ):
-    online.run()
+    online.run(until="ensembles")
     rcsb.entries["1AAA"] = as_entry(pdb_entry("switched"), revision=2)
     rcsb.faults = [(path, answer)]
     job(online / "runs/more", seed=1)
@@ -90,8 +91,9 @@ def test_a_failed_answer_keeps_the_last_ensemble_and_scores_the_predictions(
         assert any(
             "STALE" in line and reason in line for line in findings(connection)["PDB ensembles"]
         )
-    assert online.run().rows(QUERY)[0] == ("1aaa", "switched", False)
-    assert online.value("select stale_reason from ensemble_status") is None
+    online.run(until="ensembles")
+    assert online.stored(tables.ENSEMBLE_LOG)["pdb_id", "change"].row(-1) == ("1aaa", "revised")
+    assert online.stored(tables.ENSEMBLES)["stale_reason"].to_list() == [None]
 
 
 def test_a_service_that_was_never_up_shows_nothing_unseen(online, rcsb):

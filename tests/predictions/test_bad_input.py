@@ -7,6 +7,7 @@ import pickle
 import re
 import tarfile
 import zipfile
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -15,9 +16,12 @@ from hypothesis import strategies as st
 
 from foldaudit._base.errors import BadFileError
 from foldaudit._base.limits import MAX_FILE_BYTES, MEBIBYTE
+from foldaudit.lake import tables
 from foldaudit.pipeline.models import ingestion
 from foldaudit.sources.predictors.reading import ReadTask, read_batch
 from foldaudit.structures.parsing import parse_structure_file
+from foldaudit.workers.dispatch import Workers
+from foldaudit.workers.local import LocalPool
 from harness import job, model, model_text, small_protein, small_study
 
 GOOD = model_text().encode()
@@ -155,11 +159,17 @@ def crash_on_poison(task):
 
 
 def test_a_file_that_kills_its_worker_costs_only_itself(project, monkeypatch):
-    job(project / "runs")
+    job(project / "runs", ["native"])
     project.put("runs/poison.pdb", GOOD)
     monkeypatch.setattr(ingestion, "read_batch", crash_on_poison)
-    assert project.run().n_models() == 3
-    assert "crashed a worker" in project.outcome("runs/poison.pdb")[1]
+    with closing(Workers(LocalPool(1))) as workers:
+        monkeypatch.setattr("harness.WORKERS", workers)
+        project.run(until="models")
+    assert len(project.stored(tables.MODELS)) == 1
+    assert (
+        "crashed a worker"
+        in project.stored(tables.FILES).filter(path="runs/poison.pdb")["reason"][0]
+    )
 
 
 class Trap:

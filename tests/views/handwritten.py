@@ -31,7 +31,7 @@ class Scores:
         separation = _USUAL[score][1] if separation is None else separation
         for number, state in enumerate(states):
             key = {"structure_id": f"{name} {state}", "chain": "A"}
-            known = {"state_number": number + 1, "n_region_needed": 20, "template_names": [state]}
+            known = {"state_number": number + 1, "n_region_needed": 20}
             self._add(tables.REFERENCE_STATES, target=name, state=state, **key, **known)
             for scope in ("states", "templates"):
                 spec = {"scope": scope, "spec_id": f"{name} {state} {scope}"}
@@ -61,6 +61,8 @@ class Scores:
         settings = {"weights": weights, "template": template, "params": json.dumps(params or {})}
         self._add(tables.MODELS, **model, **settings, is_snapshot=False, ptm=ptm)
         tm_template = measured.pop("tm_template", 0.9)
+        if template:
+            self._add(tables.MODEL_TEMPLATES, **model, target=target, template_state=template)
         for number, scores in enumerate(chains):
             key = {"structure_id": name, "chain": str(number)}
             self._add(tables.MODEL_CHAINS, **(model | key), target=target)

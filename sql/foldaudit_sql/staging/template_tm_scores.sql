@@ -1,4 +1,4 @@
--- One row per target, chain of a model that had a template, and state.
+-- One row per target, chain of a model, and state that was its template.
 select * exclude (spec_label, unscored_reason), spec_label as template_state
 from measured_templates
 semi join stored.measured_chains using (target, structure_id, chain)

@@ -144,7 +144,7 @@ REFERENCE_STATES = declare(
     "One row per target and state.",
     key="target state",
     values="state_number structure path structure_id chain sequence chain_trace_id "
-    "located_region n_region_needed template_names is_homolog pdb_id experiment deposited released",
+    "located_region n_region_needed is_homolog pdb_id experiment deposited released",
 )
 MEASUREMENT_SPECS = declare(
     "measurement_specs",
@@ -170,6 +170,11 @@ MODEL_CHAINS = declare(
     "One row per model, method, target and chain that matches the target.",
     key="model_id method target chain",
     values="structure_id identity coverage",
+)
+MODEL_TEMPLATES = declare(
+    "model_templates",
+    "One row per model, method, target and state of it that the model had as its template.",
+    key="model_id method target template_state",
 )
 MODEL_FILES = declare(
     "model_files",

@@ -22,7 +22,7 @@ class Scope(StrEnum):
     """Which chains of a target a metric measures, and against what."""
 
     STATES = "states"  # every chain, against each state's reference
-    TEMPLATES = "templates"  # models that were given a template, against each state's reference
+    TEMPLATES = "templates"  # models that were given a state as their template, against that one
     EXPERIMENTS = "experiments"  # PDB chains and references, in the first state's region
     SITE = "site"  # every chain, against the reference that holds the site's ligand
     DISTANCES = "distances"  # every chain, for each of the target's named distances
@@ -41,8 +41,8 @@ class Metric:
         Takes a Comparison, and then the spec's arguments. It may raise UnmeasurableError.
     is_for_every_kind
         If false, only the kinds of motion that list the metric have it.
-    libraries
-        Those whose new release also makes the values anew.
+    runs_tm_align
+        Its argument is then the engine, and tmtools checks a sample of the kernel's values.
     """
 
     name: str
@@ -51,13 +51,13 @@ class Metric:
     scope: Scope
     columns: Mapping[str, Column]
     is_for_every_kind: bool = True
-    libraries: tuple[str, ...] = ()
+    runs_tm_align: bool = False
 
     @cached_property
     def full_version(self) -> str:
         """A hash of the metric's version and of all that it stands on."""
-        libraries = map(metadata.version, self.libraries)
-        return fingerprint(self.name, self.version, aligner_version(), *libraries)
+        tmtools = metadata.version("tmtools") if self.runs_tm_align else None
+        return fingerprint(self.name, self.version, aligner_version(), tmtools)
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,7 +27,7 @@ TM_SCORES = Metric(
             "TM-align score of the whole chains, normalised by the model, as in Chakravarty et al."
         ),
     },
-    libraries=("tmtools",),
+    runs_tm_align=True,
 )
 BACKBONE_RMSDS = Metric(
     "backbone_rmsds",
@@ -101,7 +101,7 @@ TEMPLATE_SCORES = Metric(
         ),
         "tm_template_region": _share("The same on the region alone."),
     },
-    libraries=("tmtools",),
+    runs_tm_align=True,
 )
 ATOM_DISTANCE = Metric(
     "atom_distance",

@@ -52,14 +52,28 @@ def tm_align(
     return np.array([(result.tm_norm_chain1, result.tm_norm_chain2) for result in results])
 
 
-def fixed_tm_score(models: Floats, reference: Floats, length: int) -> Floats:
+def fixed_tm_score(
+    models: Floats, reference: Floats, length: int, engine: Engine = "numba"
+) -> Floats:
     """Return the TM-score with point i paired to point i (Zhang and Skolnick, Proteins 2004).
 
-    `models` has shape (n, pairs, 3). The score is normalised by `length`, the residues of the
-    reference that could have been paired. NaN under three pairs.
+    Parameters
+    ----------
+    models, reference
+        CA positions in Å, shapes (n, pairs, 3) and (pairs, 3).
+    length
+        Normalises the score: the residues of the reference that could have been paired.
+
+    Returns
+    -------
+    Shape (n,), from 0 to 1. NaN under three pairs.
     """
     if len(reference) < _FEWEST_RESIDUES:
         return np.full(len(models), np.nan)
+    if engine == "numba" and len(reference) >= _FEWEST_FOR_KERNEL:
+        from foldaudit.metrics._kernels.tmalign import align
+
+        return align.fixed_tm_score(models, reference, length)
     # Unpaired stand-ins give the reference its full length, which sets the distance scale.
     unpaired = length - len(reference)
     padded = np.concatenate([reference, reference[:1].repeat(unpaired, axis=0)])

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from foldaudit._base.fingerprints import fingerprint, package_version
-from foldaudit._base.wording import safe_file_name
 from foldaudit.lake import tables
 from foldaudit.lake.measurement_specs import spec_row
 from foldaudit.lake.store import Lake
@@ -15,7 +14,6 @@ from foldaudit.metrics.registry import METRICS
 from foldaudit.pipeline.context import RunContext
 from foldaudit.sources.references import References
 from foldaudit.structures.alignment import align
-from foldaudit.structures.formats import bare_name
 from foldaudit.structures.numbering import borrowed_numbering, describe_positions
 from foldaudit.study.loading import Study
 from foldaudit.study.regions import residues_needed
@@ -101,13 +99,6 @@ def _state_row(resolved: ResolvedTarget, state: str, rules: Rules) -> dict[str, 
         own = resolved.target.sequence or chain.sequence
         row["is_homolog"] = align(own, chain.sequence).identity < rules.match_identity
         row |= reference.header | {"released": row["released"] or reference.header["released"]}
-        # A model's `template` may name the state, its folder from `sample`, or its structure.
-        row["template_names"] = [
-            state,
-            safe_file_name(state),
-            row["structure"],
-            bare_name(row["path"]),
-        ]
     if located := resolved.regions.get(state):
         row["located_region"] = describe_positions(chain, located.placement.positions.tolist())
         row["n_region_needed"] = residues_needed(located.region, rules)

@@ -7,7 +7,6 @@ from foldaudit._base.errors import UnresolvedError
 from foldaudit.metrics.comparison import ReferenceRegion
 from foldaudit.metrics.kinds import KINDS
 from foldaudit.metrics.metric import MeasurementSpec, Scope
-from foldaudit.metrics.registry import TM_SCORES
 from foldaudit.metrics.sites import find_site_ligand
 from foldaudit.metrics.tm_scores import Engine
 from foldaudit.structures.model import MISSING, Chain
@@ -40,7 +39,7 @@ def target_specs(
     return [
         LabelledSpec(
             label,
-            MeasurementSpec(metric, reference, (engine,) if metric is TM_SCORES else arguments),
+            MeasurementSpec(metric, reference, (engine,) if metric.runs_tm_align else arguments),
         )
         for scope in scopes
         for label, reference, arguments in _SUBJECTS[scope](target, regions)

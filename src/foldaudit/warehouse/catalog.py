@@ -31,6 +31,7 @@ COPIED = (
     tables.FILES,
     tables.MODELS,
     tables.MODEL_CHAINS,
+    tables.MODEL_TEMPLATES,
     tables.ENSEMBLES,
     tables.ENSEMBLE_CHAINS,
     tables.ENSEMBLE_LOG,

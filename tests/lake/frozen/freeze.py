@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from foldaudit.lake.format import FORMAT_VERSION
-from harness import WORKERS, job, pdb_entry, small_study
+from harness import job, pdb_entry, small_study
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
@@ -18,7 +18,6 @@ if __name__ == "__main__":
         job(project / "runs", ["native", "native", "switched", "other"])
         project.put("pdb/pdb_sim00001.pdb", pdb_entry())
         project.run()
-        WORKERS.close()
         for name in ("runs", "pdb", "references"):
             shutil.rmtree(project / name)
         with tarfile.open(

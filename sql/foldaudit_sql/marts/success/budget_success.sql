@@ -47,7 +47,10 @@ select
         case
             when n_without >= budget
                 then power(-1, bit_count(subset))
-                    * exp(internal.log_choose(n_without, budget) - internal.log_choose(n_models, budget))
+                    * exp(
+                        internal.log_choose(n_without, budget)
+                        - internal.log_choose(n_models, budget)
+                    )
             else 0
         end
     ), 0), 8) as success_chance

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import caching
 from numba.extending import register_jitable
 from numpy.typing import DTypeLike, NDArray
 
@@ -32,19 +34,25 @@ def inlined(function: Function) -> Function:
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
+class CacheLocator(caching.InTreeCacheLocator):
+    """Keeps compiled kernels in a folder named for all of their source, wherever that lies.
+
+    numba itself notices a change only in the function's own file.
+    """
+
+    def get_cache_path(self) -> str:
+        chosen = os.environ.get("NUMBA_CACHE_DIR") or cache_folder()
+        return str(Path(chosen, f"kernels-{package_version(__package__)}"))
+
+
 def entry_point(function: Function) -> Function:
     """Compile a kernel that Python calls, once: the result is kept in the user's cache folder."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    # numba notices a change only in the function's own file, so the folder is named for them all.
-    chosen = os.environ.get("NUMBA_CACHE_DIR") or cache_folder()
-    before = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(Path(chosen, f"kernels-{package_version(__package__)}"))
-    try:
+    before = numba.config.CACHE_LOCATOR_CLASSES
+    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{CacheLocator.__name__}"
+    with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
         compiled.enable_caching()
-    except RuntimeError:  # no folder is writable, so each process compiles for itself
-        pass
-    finally:
-        numba.config.CACHE_DIR = before
+    numba.config.CACHE_LOCATOR_CLASSES = before
     return cast(Function, compiled)
 
 

@@ -14,6 +14,7 @@ from foldaudit.pipeline.models.ledger import current_files, current_frames
 from foldaudit.pipeline.models.matching import match_chains, target_sequences
 from foldaudit.pipeline.models.non_predictions import why_not_a_prediction
 from foldaudit.pipeline.models.removal import drop_forgotten
+from foldaudit.pipeline.models.templates import match_templates
 from foldaudit.sources.discovery import Found
 from foldaudit.sources.predictors.metadata import merge_params
 from foldaudit.sources.predictors.ptm_tables import with_listed_ptms
@@ -51,8 +52,10 @@ def list_study_models(context: RunContext, found: Found) -> dict[Table, pl.DataF
         each.select("path", "status", "reason")
         for each in (no_models, _judge(study, frames, models))
     ]
+    models = with_listed_ptms(study, _with_entry_settings(models))
     return {
-        tables.MODELS: with_listed_ptms(study, _with_entry_settings(models)),
+        tables.MODELS: models,
+        tables.MODEL_TEMPLATES: match_templates(lake, models, model_chains),
         tables.MODEL_CHAINS: model_chains,
         tables.MODEL_FILES: _model_files(frames),
         tables.FILES: account_for_files(files, pl.concat(outcomes), found.passed_over),

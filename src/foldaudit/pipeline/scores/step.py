@@ -12,7 +12,7 @@ from foldaudit.lake.measurement_specs import load_specs
 from foldaudit.lake.store import Lake
 from foldaudit.lake.structure_index import locate_structures
 from foldaudit.metrics.metric import MeasurementSpec, Scope
-from foldaudit.metrics.registry import METRICS, TM_SCORES
+from foldaudit.metrics.registry import METRICS
 from foldaudit.pipeline.context import RunContext
 from foldaudit.pipeline.scores.batches import MeasureTask, measure_batch
 from foldaudit.pipeline.scores.spot_checks import plan_spot_check
@@ -27,7 +27,8 @@ _EXPERIMENTS = (tables.ENSEMBLE_CHAINS, tables.REFERENCE_STATES)
 
 
 def scores_inputs(_study: Study, lake: Lake) -> str:
-    return lake.version(*_EXPERIMENTS, tables.MODELS, tables.MODEL_CHAINS, tables.MEASUREMENT_SPECS)
+    models = (tables.MODEL_CHAINS, tables.MODEL_TEMPLATES)
+    return lake.version(*_EXPERIMENTS, *models, tables.MEASUREMENT_SPECS)
 
 
 def update_scores(context: RunContext) -> int:
@@ -51,16 +52,19 @@ def _missing_measurements(lake: Lake) -> pl.DataFrame:
     key, specs = tables.MEASUREMENTS.key, lake.read(tables.MEASUREMENT_SPECS)
     experiments = pl.concat(lake.read(table, _CHAIN) for table in _EXPERIMENTS).drop_nulls()
     models = lake.read(tables.MODEL_CHAINS, [*_CHAIN, *tables.MODELS.key])
-    templated = lake.read(tables.MODELS, [*tables.MODELS.key, "template"]).drop_nulls()
+    templated = models.join(lake.read(tables.MODEL_TEMPLATES), on=["target", *tables.MODELS.key])
     everything = pl.concat([experiments, models.select(_CHAIN)])
     only_for = {
         Scope.EXPERIMENTS: experiments,
-        Scope.TEMPLATES: models.join(templated, on=tables.MODELS.key),
+        Scope.TEMPLATES: templated.select(*_CHAIN, spec_label="template_state"),
     }
 
     def missing(name: str) -> pl.DataFrame:
-        metric, own = METRICS[name], specs.filter(metric_name=name).select("target", "spec_id")
-        wanted = only_for.get(metric.scope, everything).join(own, on="target").select(key).unique()
+        metric = METRICS[name]
+        chains = only_for.get(metric.scope, everything)
+        own = specs.filter(metric_name=name).select("target", "spec_label", "spec_id")
+        shared = [column for column in own.columns if column in chains.columns]
+        wanted = chains.join(own, on=shared).select(key).unique()
         stored = lake.read(
             tables.MEASUREMENTS, key, ds.field("metric_version") == metric.full_version
         )
@@ -77,7 +81,7 @@ def _tasks(context: RunContext, missing: pl.DataFrame, seed: str) -> Iterator[Me
     costs = {spec_id: _cost(spec) for spec_id, spec in specs.items()}
     total = sum(costs[each] * count for each, count in missing["spec_id"].value_counts().rows())
     size = context.workers.batch_size(total, *_BATCH_COST)
-    by_kernel = [i for i, s in specs.items() if (s.metric, s.arguments) == (TM_SCORES, ("numba",))]
+    by_kernel = [i for i, s in specs.items() if s.metric.runs_tm_align and "numba" in s.arguments]
     spot_check = plan_spot_check(missing.filter(pl.col("spec_id").is_in(by_kernel)), seed)
     by_chain = missing.group_by("structure_id", "chain").agg("spec_id")
     located = locate_structures(lake).join(by_chain, on="structure_id", maintain_order="left")
@@ -89,5 +93,5 @@ def _tasks(context: RunContext, missing: pl.DataFrame, seed: str) -> Iterator[Me
 
 
 def _cost(spec: MeasurementSpec) -> int:
-    n_residues = int(spec.reference.chain.is_observed.sum()) if spec.metric is TM_SCORES else 0
+    n_residues = int(spec.reference.chain.is_observed.sum()) if spec.metric.runs_tm_align else 0
     return max(n_residues**2, _LEAST_COST)

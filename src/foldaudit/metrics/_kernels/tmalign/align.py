@@ -32,12 +32,31 @@ def tm_align(models: Floats, reference: Floats, is_by_model_wanted: bool = True)
 
     See `foldaudit.metrics.tm_scores.tm_align`. Both need nine residues at least.
     """
-    centred = models - models.mean(axis=1, keepdims=True)
+    scores = np.full((len(models), 2), np.nan)
+    _align_all(*_prepare(models, reference), is_by_model_wanted, scores)
+    return scores
+
+
+def fixed_tm_score(models: Floats, reference: Floats, length: int) -> Floats:
+    """Run only the last search, on point i against point i. See `tm_scores.fixed_tm_score`."""
+    centred, work = _prepare(models, reference)
+    work.pairing[:] = np.arange(len(reference))
+    scores = np.empty(len(models))
+    _score_all(centred, work, length, scores)
+    return scores
+
+
+def _prepare(models: Floats, reference: Floats) -> tuple[Floats, Workspace]:
     work = allocate(models.shape[1], len(reference))
     work.y[:] = (reference - reference.mean(axis=0)).T
-    scores = np.full((len(models), 2), np.nan)
-    _align_all(np.ascontiguousarray(centred), work, is_by_model_wanted, scores)
-    return scores
+    return np.ascontiguousarray(models - models.mean(axis=1, keepdims=True)), work
+
+
+@entry_point
+def _score_all(models: Array, work: Workspace, length: int, scores: Array) -> None:
+    for index in range(len(models)):
+        _load_model(work, models[index])
+        scores[index] = _final_score(work, gather(work, work.pairing), length)
 
 
 @entry_point
