@@ -62,3 +62,11 @@ def rcsb():
     yield server
     server.shutdown()
     server.server_close()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _without_fsync():
+    """No test cuts the power, and waiting for the disk is a tenth of a small run."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("foldaudit.lake.writing._flush", lambda _: None)
+        yield

@@ -6,11 +6,12 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import Executor, Future
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,8 @@ import pytest
 from typer.testing import CliRunner
 
 import foldaudit
+from dagster_project.launching import _create_home
+from foldaudit._base.fingerprints import file_stamp
 from foldaudit.lake.store import Lake, locked_lake
 from foldaudit.pipeline.context import RunContext
 from foldaudit.pipeline.publication import update_warehouse
@@ -27,7 +30,7 @@ from foldaudit.simulation.conformers import real_chain
 from foldaudit.simulation.entries import entry_text
 from foldaudit.simulation.proteins import fold_switcher, pdb_text
 from foldaudit.study.loading import load_study
-from foldaudit.warehouse.connection import records
+from foldaudit.warehouse.connection import find_warehouse, records
 from foldaudit.workers.dispatch import Workers
 from foldaudit_cli.main import app
 
@@ -51,12 +54,17 @@ class InProcess(Executor):
         return future
 
 
-WORKERS = Workers(InProcess())  # `command` uses a real pool
+WORKERS = Workers(InProcess())
 
 
 def require(is_there, what):
     if not is_there:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not here")
+
+
+@lru_cache(maxsize=2)
+def _connection(file, _stamp):
+    return foldaudit.connect(file)
 
 
 class Project:
@@ -112,8 +120,8 @@ class Project:
         return Lake(self.lake).read(table)
 
     def records(self, query, *parameters):
-        with closing(foldaudit.connect(self.folder)) as connection:
-            return records(connection, query, *parameters)
+        file = find_warehouse(self.folder)
+        return records(_connection(file, file_stamp(file)), query, *parameters)
 
     def rows(self, query, *parameters):
         return [tuple(row.values()) for row in self.records(query, *parameters)]
@@ -173,10 +181,28 @@ def model_text(state="native", seed=0, protein=None):
     return pdb_text(model(state, seed, protein))
 
 
+@cache
+def _dagster_home():
+    """Create Dagster's databases once, which takes longer than a small run."""
+    folder = tempfile.TemporaryDirectory()
+    _create_home(Path(folder.name, "home"))
+    return folder
+
+
+def _copy_dagster_home(folder):
+    shutil.copytree(Path(_dagster_home().name, "home"), folder)
+
+
 def command(*arguments, input=None):
-    """Run `foldaudit` through Typer's runner, in this process."""
+    """Run `foldaudit` through Typer's runner. Batches stay in this process without `--workers`."""
     words = [*map(str, arguments)]
-    result = CliRunner().invoke(app, words, input, catch_exceptions=False, prog_name="foldaudit")
+    with pytest.MonkeyPatch.context() as patch:
+        if "--workers" not in words:
+            patch.setattr("foldaudit.pipeline.context.LocalPool", lambda *_: InProcess())
+        patch.setattr("dagster_project.launching._create_home", _copy_dagster_home)
+        result = CliRunner().invoke(
+            app, words, input, catch_exceptions=False, prog_name="foldaudit"
+        )
     return subprocess.CompletedProcess(words, result.exit_code, result.stdout, result.stderr)
 
 
