@@ -59,7 +59,7 @@ def run(folder):
         members = lake.read(ENSEMBLE_CHAINS).filter(target=target)["structure_id", "chain"].rows()
         structures = {each.id: each for each in load_structures(lake, {i for i, _ in members})}
         results[target] = [
-            _by_both(folder, Comparison(spec.reference, [structures[i].chains[c]]), *spec.arguments)
+            _by_both(folder, Comparison([structures[i].chains[c]], spec.reference), *spec.arguments)
             for i, c in members
         ]
     results["all"] = [row for rows in results.values() for row in rows]

@@ -67,7 +67,7 @@ def test_a_cursor_sees_the_views_too(demo):
 
 
 def test_plumbing_is_in_its_own_schema_and_still_answers_to_its_name(demo):
-    schema = "select schema_name from duckdb_views() where view_name = 'chain_states'"
+    schema = "select schema_name from duckdb_views() where view_name = 'rule_tests'"
     assert demo.value(schema) == "internal" and demo.rows("from chain_states limit 1")
 
 

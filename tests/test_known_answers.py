@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+import foldaudit
+from foldaudit.warehouse.findings import findings
 from harness import CHECKOUT, Project, entry
 
 SCORES = "tm_region, tm_chain, tm_chain_by_model, rmsd_region, rmsd_chain"
@@ -129,13 +131,29 @@ def test_the_imperfect_references_leave_their_targets_unresolved(af2rank):
     reasons = dict(af2rank.rows("select target[:6], unresolved_reason from target_status"))
     unresolved = {target for target, reason in reasons.items() if reason}
     assert len(reasons) == 92
-    assert unresolved == {"1x0g_A", "1wyy_B", "4uv2_D", "2lv1_A", "3qy2_A", "1jfk_A", "5bmy_A"}
+    assert unresolved == {
+        "1x0g_A",
+        "1wyy_B",
+        "4uv2_D",
+        "2lv1_A",
+        "3qy2_A",
+        "1jfk_A",
+        "5bmy_A",
+        "3ztj_E",
+    }
     assert "no file for 1x0g_D" in reasons["1x0g_A"]
 
 
-def test_a_pair_that_the_rule_cannot_tell_apart_is_marked(af2rank):
-    (pair,) = af2rank.records("from pair_separation where target = '3ztj_E-5hmg_A'")
-    assert round(pair["tm_region"], 2) == 0.98 and pair["is_indistinct"]
+def test_pairs_of_one_fold_are_judged_as_domains_with_the_papers_rule_beside(af2rank):
+    judged = "select kind, count(*) from target_status where is_resolved group by kind"
+    assert dict(af2rank.rows(judged)) == {"fold": 76, "domain": 8}
+    assert "differ by 0." in af2rank.value(
+        "select unresolved_reason from target_status where target = '3ztj_E-5hmg_A'"
+    )
+    with foldaudit.connect(af2rank.folder) as connection:
+        said = findings(connection)["Rules"]
+    assert "12 of 84 targets by our rules, and 14 by the paper's" in " ".join(said)
+    assert af2rank.value("select n_successes from combined_success_rate") == 0
     assert (
         af2rank.value("select difficulty from pair_separation where target = '6c6s_D-2oug_C'")
         == "complex"
@@ -152,7 +170,7 @@ def test_af2rank_plddts_and_tm_scores_match_the_published_ones(af2rank, data):
     ours = {row["structure"]: row for row in af2rank.records(query)}
     exact = af2rank.column(
         "select structure from stored.reference_states as states join stored.targets using (target) "
-        "where contains(states.sequence, region) and unresolved_reason is null"
+        "where contains(states.sequence, given_region) and unresolved_reason is null"
     )
     published = published_rows(data, "af2rank_scores.csv")
     whole = [row for row in published if row["structure"] in ours]

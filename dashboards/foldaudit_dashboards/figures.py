@@ -71,9 +71,8 @@ OVERVIEW = (
         overview.budget,
         "Success against budget",
         "The exact chance that so many of the stored models hold every state, averaged over "
-        "targets. "
-        "A line ends where a target runs out of models.",
-        _SCORED,
+        "the targets that all of these methods have. One with fewer models counts with those.",
+        "targets with two states, and scored models from every method that is compared",
     ),
     Figure(
         overview.mirroring,
@@ -111,7 +110,7 @@ PER_TARGET = (
         "chains of "
         "each state are drawn, so density is no guide to shares. The five largest clusters' "
         "centres are marked.",
-        "a resolved target",
+        "two states with a structure each",
     ),
     Figure(
         target.parameters,
@@ -148,9 +147,9 @@ PER_TARGET = (
     Figure(target.recycles, "States by recycle", "", "ColabFold's --save-recycles snapshots"),
     Figure(
         target.distances,
-        "Named distances",
+        "Distances and dihedrals",
         "At most 60 chains of each state in each row.",
-        "`distances` in the target's section",
+        "`distances` or `dihedrals` in the target's section, or a target with one state",
     ),
 )
 

@@ -3,6 +3,7 @@
 import altair as alt
 import polars as pl
 
+from foldaudit._base.wording import counted
 from foldaudit_dashboards import style
 from foldaudit_dashboards.style import GREY, INK, PALE, Palette, Variants, share, tooltips
 
@@ -19,6 +20,7 @@ def success(rows: pl.DataFrame, _: Palette) -> Variants:
         "Unique to one method": "#1f2933",
         "Shared by methods": "#7b8794",
         "Only the methods together": "#cbd2d9",
+        "With a state as template": "#f0d9a8",
     }
     bars = (
         alt.Chart(rows)
@@ -98,7 +100,9 @@ def false_positives(rows: pl.DataFrame, _: Palette) -> Variants:
     points = base.mark_circle(size=60, color=INK, opacity=0.45, cursor="pointer").encode(
         alt.X(**share("false_positive_rate", title)),
         yOffset=alt.YOffset("jitter:Q", scale=alt.Scale(domain=[-1, 2])),
-        tooltip=tooltips(rows, "target", "method", "n_false", "n_confident", "n_near_misses"),
+        tooltip=tooltips(
+            rows, "target", "method", "n_false", "n_confident", "n_near_misses", "n_between"
+        ),
     )
     means = base.mark_tick(color="#e69f00", thickness=3).encode(
         alt.X("mean(false_positive_rate):Q", title=title)
@@ -107,20 +111,27 @@ def false_positives(rows: pl.DataFrame, _: Palette) -> Variants:
 
 
 def budget(rows: pl.DataFrame, _: Palette) -> Variants:
+    """Only methods that are compared on the same targets share a chart."""
+    labelled = rows.with_columns(pl.col("compared_methods").list.join(", "))
+    groups = labelled.partition_by("compared_methods", as_dict=True)
+    return {str(label) if len(groups) > 1 else "": _budget(own) for (label,), own in groups.items()}
+
+
+def _budget(rows: pl.DataFrame) -> alt.Chart:
+    title = f"Expected success rate, on {counted(rows['n_targets'][0], 'target')}"
     ticks = rows["budget"].unique().sort().to_list()
-    chart = (
+    return (
         alt.Chart(rows, height=240)
         .mark_line(point=True)
         .encode(
             alt.X("budget:Q", title="Models per target")
             .scale(type="log", nice=False)
             .axis(values=ticks),
-            alt.Y(**share("expected_success_rate", "Expected success rate")),
+            alt.Y(**share("expected_success_rate", title)),
             style.by_method(rows["method"]),
-            tooltip=tooltips(rows, "method", "budget", "n_targets", "expected_success_rate"),
+            tooltip=tooltips(rows, "method", "budget", "n_short_targets", "expected_success_rate"),
         )
     )
-    return {"": chart}
 
 
 def mirroring(rows: pl.DataFrame, _: Palette) -> Variants:

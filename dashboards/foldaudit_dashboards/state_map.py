@@ -79,6 +79,8 @@ def state_map(rows: pl.DataFrame, palette: Palette) -> Variants:
 
 def _corner(rule: dict[str, Any], extent: float) -> pl.DataFrame:
     """Return the borders of a rule that tests the plotted score itself."""
+    if rule["threshold"] is None:
+        return _lines([[(0, 0)]])
     threshold, end = rule["threshold"], np.ceil(extent)
     nearest, farthest = (end, 0) if rule["is_more_nearer"] else (0, end)
     corner = (threshold, threshold)

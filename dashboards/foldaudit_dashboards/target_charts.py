@@ -64,8 +64,8 @@ def pocket_volumes(rows: pl.DataFrame, palette: Palette) -> Variants:
 
 
 def distances(rows: pl.DataFrame, palette: Palette) -> Variants:
-    groups = rows.group_by("distance_name", maintain_order=True)
-    return {str(name): _strip(own, palette, f"Distance {name} (Å)") for (name,), own in groups}
+    groups = rows.group_by("measure", maintain_order=True)
+    return {str(name): _strip(own, palette, str(name)) for (name,), own in groups}
 
 
 def _strip(rows: pl.DataFrame, palette: Palette, title: str) -> alt.Chart:

@@ -47,7 +47,10 @@ class Query:
         """The kind of object, as `comment on` spells it."""
         if macro := _MACRO.search(self.sql):
             return "macro table" if macro[2] else "macro"
-        return "table" if self.folder == "staging" else "view"
+        is_table = (
+            self.folder == "staging" or self.full_name in _toml("catalog.toml")["materialized"]
+        )
+        return "table" if is_table else "view"
 
     @property
     def usage(self) -> str:
@@ -59,7 +62,7 @@ class Query:
 @cache
 def catalog_queries() -> list[Query]:
     """Return every table, view and function, each after those that it reads."""
-    folders = (*_SCHEMAS, *(f"marts/{folder}" for folder in _toml("subjects.toml")["titles"]))
+    folders = (*_SCHEMAS, *(f"marts/{folder}" for folder in _toml("catalog.toml")["titles"]))
     by_name = {query.full_name: query for folder in folders for query in _read(folder)}
     reads = {
         name: sorted(
@@ -76,7 +79,7 @@ def check_queries() -> list[Query]:
 
 def views_by_subject() -> dict[str, list[Query]]:
     """Return the user's views and functions by title, with those that matter most first."""
-    subjects = _toml("subjects.toml")
+    subjects = _toml("catalog.toml")
     by_title = {title: _read(f"marts/{folder}") for folder, title in subjects["titles"].items()}
     by_name = {query.name: query for own in by_title.values() for query in own}
     first = [by_name[name] for name in subjects["first"]]
@@ -95,6 +98,7 @@ def _read(folder: str) -> list[Query]:
     return [Query(f.name.removesuffix(".sql"), f.read_text("utf-8"), folder) for f in files]
 
 
+@cache
 def _toml(name: str) -> dict[str, Any]:
     return tomllib.loads(_FILES.joinpath(name).read_text("utf-8"))
 

@@ -1,5 +1,6 @@
 """`foldaudit check`."""
 
+import textwrap
 from pathlib import Path
 
 from foldaudit._base.wording import counted, listed
@@ -43,10 +44,13 @@ def check_study(location: Path) -> None:
 
 
 def _print_target(target: ResolvedTarget) -> None:
-    print(
-        f"  {target.name} ({target.target.kind})"
-        + (f": {target.problem}" if target.problem else "")
-    )
+    motion = target.motion
+    if target.problem or not motion:
+        print(f"  {target.name}: {target.problem or 'no states. Its models are only clustered'}")
+        return
+    print(f"  {target.name} ({motion.kind.name}{', derived' if motion.is_derived else ''})")
+    for sentence in filter(None, (motion.description, motion.border.reason)):
+        print(textwrap.indent(textwrap.fill(sentence, 96), "    "))
     for state, located in target.regions.items():
         chain, positions = located.chain, located.placement.positions.tolist()
         print(

@@ -37,7 +37,7 @@ from foldaudit.structures.formats import is_model_file
 from foldaudit.structures.header import read_header
 from foldaudit.structures.parsing import read_structure_file
 from foldaudit.structures.versions import ALIGNER, STRUCTURE_READER
-from foldaudit.study.measurement_specs import target_specs
+from foldaudit.study.measurement_specs import SpecPlanner
 from foldaudit.study.regions import resolve_region
 from foldaudit.study.schema import Rules, Target
 from harness import DATA, job, pdb_entry
@@ -69,14 +69,10 @@ def metric_values(metric):
     chains += [real_chain("2gtl", "M", 80, start=110), real_chain("2gtl", "N", 110, start=100)]
     region = f"{pocket.span.start + 1}-{pocket.span.stop}"
     regions = {"a": ReferenceRegion(reference, resolve_region(region, reference, Rules()))}
-    keys = {"region": region, "ligand": "LIG", "distances": {"d": ["20:CA", "70:C"]}}
-    specs = (
-        spec
-        for kind in KINDS
-        for _, spec in target_specs(
-            Target(kind=kind, states={"a": "x", "b": "x"}, **keys), regions, "numba"
-        )
-    )
+    features = {"distances": {"d": [20, "70:C"]}, "dihedrals": {"t": [20, 30, 50, "70:C"]}}
+    target = Target(states={"a": "x", "b": "x"}, region=region, ligand="LIG", **features)
+    planner = SpecPlanner(target, regions, reference, reference, "numba")
+    specs = (spec for kind in KINDS.values() for _, spec in planner.specs(kind))
     spec = next(spec for spec in specs if spec.metric is metric)
     return {
         f"{number} {name}": value

@@ -44,7 +44,11 @@ def test_a_second_run_writes_nothing(two_targets):
 def test_only_a_new_file_is_read_and_measured(two_targets):
     two_targets.put("runs/new.pdb", model_text(seed=9))
     again = two_targets.run()
-    assert (again.n_read, again.n_measured, again.n_models()) == (1, 2 * PER_PAIR, 8)
+    assert (again.n_read, again.n_measured, again.n_models()) == (
+        1,
+        2 * PER_PAIR + 1,
+        8,
+    )  # and its geometry
 
 
 def test_a_new_region_rescores_its_target_alone_from_the_lake(two_targets):

@@ -61,7 +61,7 @@ def predictors(data, tmp_path_factory):
         moved = to_gemmi(structure.topology, structure.xyz + 1, structure.b_factors * 0)
         project.put(f"{number}.cif", moved.make_mmcif_document().as_string())
         state = f"{number}.cif:{next(iter(structure.chains))}"
-        text += f"[targets.t{number}]\nstates = {{ a = '{state}', b = '{state}' }}\n"
+        text += f"[targets.t{number}]\nstates = {{ a = '{state}' }}\n"
     text += "".join(entry(root / name, name) for name in [*COUNTS, "bioemu/P6*"])
     # One zip holds a distant relative of KaiB, which is scored only on a named target.
     project.write(

@@ -91,7 +91,7 @@ def test_the_dominant_state_counts_models_that_are_in_no_state(scores):
     ]
 
 
-def test_separation_marks_complex_and_doubtful_pairs(scores):
+def test_separation_marks_complex_pairs_and_those_of_one_fold(scores):
     for target, separation, rmsd in [
         ("a", 0.49, 10.1),
         ("b", 0.5, 15),
@@ -100,7 +100,9 @@ def test_separation_marks_complex_and_doubtful_pairs(scores):
     ]:
         scores.target(target, separation, rmsd)
         scores.model("fold1", "fold2", target=target)
-    rows = scores.publish()("select difficulty, is_doubtful from combined_success order by target")
+    rows = scores.publish()(
+        "select difficulty, is_indistinct from target_difficulty order by target"
+    )
     assert rows == [("complex", False), ("easy", False), ("easy", False), ("easy", True)]
 
 

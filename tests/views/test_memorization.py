@@ -78,7 +78,10 @@ def test_the_order_of_states_and_a_sampled_clustering_change_no_statistic(demo, 
     assert other.run().column(first_states) == ["open", "switched"]
     views = "success_rates populations population_correlations memorization_verdicts recall_by_exposure majority_changes pdb_balance budget_success rule_successes pair_separation parameter_effects pdb_states"
     for view in views.split():
-        ours, theirs = (each.rows(f"from {view} order by all") for each in (other, demo))
+        ours, theirs = (
+            each.rows(f"select columns(lambda name: name != 'progress') from {view} order by all")
+            for each in (other, demo)
+        )
         assert [[round(v, 6) if isinstance(v, float) else v for v in row] for row in ours] == [
             [round(v, 6) if isinstance(v, float) else v for v in row] for row in theirs
         ], view

@@ -1,4 +1,3 @@
-select method, budget, n_targets, expected_success_rate
+select method, budget, n_targets, n_short_targets, expected_success_rate, compared_methods
 from success_by_budget
-qualify n_targets = max(n_targets) over (partition by method)
-order by method, budget
+order by compared_methods, method, budget

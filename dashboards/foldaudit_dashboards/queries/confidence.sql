@@ -11,7 +11,7 @@ select
     n_targets,
     n_models
 from confidence_selection
-inner join internal.tiers using (tier)
+inner join (select distinct tier, tier_number from internal.tiers) as tiers using (tier)
 order by
     method asc,
     ranked_by asc,

@@ -1,6 +1,12 @@
 with kinds as (
-    select target, unnest(successful_methods) as method, len(successful_methods) as n_successful
-    from combined_success
+    select
+        target,
+        method,
+        case when list_contains(successful_methods, method) then len(successful_methods) else -1 end
+            as n_successful
+    from target_success
+    left join combined_success using (target)
+    where target_success.is_success
     union all
     select target, 'All methods' as method, len(successful_methods) as n_successful
     from combined_success
@@ -18,7 +24,8 @@ rates as (
 
 select
     method,
-    case n_successful
+    case coalesce(n_successful, 1)
+        when -1 then 'With a state as template'
         when 0 then 'Only the methods together'
         when 1 then 'Unique to one method'
         else 'Shared by methods'

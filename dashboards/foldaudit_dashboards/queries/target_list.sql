@@ -4,7 +4,9 @@ with states as (
         target,
         list(state order by state_number) as states,
         string_agg(
-            state || ' (' || structure || coalesce(', residues ' || located_region, '') || ')',
+            state || coalesce(
+                ' (' || structure || coalesce(', residues ' || located_region, '') || ')', ''
+            ),
             ' and ' order by state_number
         ) as described
     from target_states
@@ -26,7 +28,6 @@ counts as (
 methods as (
     select
         target,
-        sum(n_models)::bigint as n_models,
         count(is_success) as n_methods,
         count(*) filter (where is_success) as n_successes,
         sum(n_unscored) as n_unscored,
@@ -47,6 +48,12 @@ methods as (
     group by target
 ),
 
+models as (
+    select target, count(distinct model_id) filter (where state is not null) as n_models
+    from model_states
+    group by target
+),
+
 errors as (
     select target, sum(n_false) / nullif(sum(n_confident), 0) as false_positive_rate
     from false_positive_rates
@@ -55,9 +62,11 @@ errors as (
 
 select
     target,
-    kind,
-    states,
-    'States: ' || described || '.' as description,
+    coalesce(kind, '–') as kind,
+    coalesce(states, []) as states,
+    coalesce('States: ' || described || '.', 'It has no states.') as description,
+    motion,
+    rule_reason,
     coalesce(found, []) as found,
     coalesce(n_models, 0) as n_models,
     coalesce(n_methods, 0) as n_methods,
@@ -69,14 +78,22 @@ select
         ' ',
         'Unresolved: ' || unresolved_reason || '.',
         case when is_control then 'A single-fold control.' end,
-        case when is_indistinct then 'The rule can''t tell its references apart.' end,
+        case
+            when given_kind != kind then 'Judged as a ' || kind || ', not a ' || given_kind || '.'
+        end,
+        case
+            when
+                is_derived and n_states > 1 and metric != 'n_unmet'
+                then 'Derived from the references.'
+        end,
         case when is_short_region then 'A short region, which TM-scores judge harshly.' end,
         case when methods.n_unscored > 0 then 'Unscored chains: ' || methods.n_unscored || '.' end
     ) as notes
 from target_status
-inner join states using (target)
+left join states using (target)
 inner join target_difficulty using (target)
 left join methods using (target)
+left join models using (target)
 left join errors using (target)
 left join ensemble_status using (target)
 order by target

@@ -18,3 +18,8 @@ union all
 select target, structure_id, chain, 'needs either a state or a reason' as fault
 from internal.chain_states
 where (state is null) = (unscored_reason is null)
+union all
+select target, structure_id, chain, 'not judged' as fault
+from chains
+semi join stored.target_rules using (target)
+anti join internal.chain_states using (target, structure_id, chain)

@@ -7,9 +7,7 @@ select
     models.weights,
     chains.chain,
     states.state,
-    coalesce(
-        'the target is unresolved: ' || targets.unresolved_reason, states.unscored_reason
-    ) as unscored_reason,
+    coalesce(targets.unscored_reason, states.unscored_reason) as unscored_reason,
     confidence.mean_plddt,
     states.region_plddt,
     models.ptm,
@@ -35,13 +33,19 @@ select
     models.is_snapshot,
     chains.identity,
     chains.coverage,
-    chains.structure_id
+    chains.structure_id,
+    states.is_between,
+    states.progress,
+    geometry.is_physical,
+    states.is_folded,
+    states.contacts_kept,
+    coalesce(targets.unscored_cause, case
+        when geometry.unscored_reason is not null then 'impossible'
+        when states.unscored_reason is not null then 'incomplete'
+    end) as unscored_cause
 from stored.models
-inner join stored.model_chains as chains using (model_id, method)
-inner join stored.targets on chains.target = targets.target
-left join internal.chain_states as states
-    on chains.target = states.target
-        and chains.structure_id = states.structure_id
-        and chains.chain = states.chain
-left join stored.chain_confidence as confidence
-    on chains.structure_id = confidence.structure_id and chains.chain = confidence.chain
+inner join stored.model_chains as chains using (model_id, method, structure_id)
+left join internal.unjudged_targets as targets using (target)
+left join internal.chain_states as states using (target, structure_id, chain)
+left join stored.chain_confidence as confidence using (target, structure_id, chain)
+left join stored.chain_geometry as geometry using (target, structure_id, chain)

@@ -1,15 +1,5 @@
--- One row per target and measured chain: its state by the target's own rule, and its site.
-with sites as (
-    select
-        target,
-        structure_id,
-        chain,
-        ligand_distance <= bound_distance as is_bound,
-        pocket_volume
-    from stored.site_scores
-    cross join stored.thresholds
-)
-
+-- One row per target and measured chain: its state by the target's own rule, its place between the
+-- references, and its site.
 select
     target,
     structure_id,
@@ -19,8 +9,19 @@ select
     nearest_state,
     is_near_miss,
     region_plddt,
-    is_bound,
-    pocket_volume
+    ligand_distance <= bound_distance as is_bound,
+    pocket_volume,
+    case
+        when state is not null
+            then state = 'other' and is_on_path is true and is_folded is not false
+    end as is_between,
+    case when state is not null then progress end as progress,
+    is_folded,
+    site_folds.contacts_kept
 from internal.rule_states
-left join sites using (target, structure_id, chain)
+inner join stored.thresholds using (target)
+left join stored.site_scores using (target, structure_id, chain)
+left join stored.site_folds using (target, structure_id, chain)
+left join internal.chain_paths using (target, structure_id, chain)
 where is_default
+order by target, structure_id, chain

@@ -6,9 +6,8 @@ with summarised as (
         structure_id,
         chain,
         rule,
-        is_default,
         arg_min(reference_state, (rule_distance, reference_state)) as nearest,
-        bool_or(is_passed) as is_in_state,
+        count(*) filter (where is_passed) as n_passed,
         bool_or(is_near) as is_near,
         min(region_plddt) as region_plddt,
         coalesce(
@@ -16,9 +15,26 @@ with summarised as (
             case
                 when count(rule_distance) < count(*) then 'too little of its region can be compared'
             end
-        ) as unscored_reason
+        ) as lack
     from internal.rule_tests
-    group by target, structure_id, chain, rule, is_default
+    group by target, structure_id, chain, rule
+),
+
+judged as (
+    select
+        summarised.*,
+        is_default,
+        n_passed > 0 and coalesce(is_folded or not is_default, true) as is_in_state,
+        -- A chain that meets no state's conditions is no nearer to one than to another.
+        n_passed > 0 or metric != 'n_unmet' as has_nearest,
+        coalesce(chain_geometry.unscored_reason, lack, case
+            when is_exclusive and n_passed > 1
+                then 'it fits several states at once, so it lacks too much of what moves'
+        end) as unscored_reason
+    from summarised
+    inner join stored.target_rules using (target, rule)
+    left join stored.site_folds using (target, structure_id, chain)
+    left join stored.chain_geometry using (target, structure_id, chain)
 )
 
 select
@@ -33,7 +49,7 @@ select
         else 'other'
     end as state,
     unscored_reason,
-    case when unscored_reason is null then nearest end as nearest_state,
+    case when unscored_reason is null and has_nearest then nearest end as nearest_state,
     case when unscored_reason is null then is_near and not is_in_state end as is_near_miss,
     case when unscored_reason is null then region_plddt end as region_plddt
-from summarised
+from judged

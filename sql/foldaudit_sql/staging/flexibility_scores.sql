@@ -11,5 +11,5 @@ select
     / nullif(len(rest_b_scores), 0) as rest_flexible_share
 from measured_experiments
 semi join stored.measured_chains using (target, structure_id, chain)
-cross join stored.thresholds
+inner join stored.thresholds using (target)
 order by target, structure_id, chain

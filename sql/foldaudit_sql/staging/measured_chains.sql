@@ -4,3 +4,4 @@ union
 select target, structure_id, chain from stored.ensemble_chains
 union
 select target, structure_id, chain from stored.reference_states
+where structure_id is not null

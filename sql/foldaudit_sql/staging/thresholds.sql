@@ -1,2 +1,2 @@
--- One row: the study's [rules].
+-- One row per target: its [rules].
 select * from lake_thresholds

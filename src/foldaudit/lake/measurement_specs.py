@@ -16,19 +16,19 @@ from foldaudit.structures.regions import Region
 
 
 def spec_row(target: str, label: str, spec: MeasurementSpec) -> dict[str, Any]:
-    chain = spec.reference.chain
-    return {
+    row = {
         "target": target,
         "metric_name": spec.metric.name,
         "spec_label": label,
         "scope": spec.metric.scope.value,
         "spec_id": spec.id,
-        "reference_id": spec.reference.id,
-        "structure_id": chain.structure.id,
-        "chain": chain.name,
-        "anchored_region": msgspec.json.encode(spec.reference.region).decode(),
         "arguments": spec.arguments,
     }
+    if reference := spec.reference:
+        row["reference_id"], row["chain"] = reference.id, reference.chain.name
+        row["structure_id"] = reference.chain.structure.id
+        row["anchored_region"] = msgspec.json.encode(reference.region).decode()
+    return row
 
 
 def load_specs(lake: Lake, rows: pl.DataFrame) -> dict[str, MeasurementSpec]:
@@ -36,7 +36,9 @@ def load_specs(lake: Lake, rows: pl.DataFrame) -> dict[str, MeasurementSpec]:
     references = _load_references(lake, rows)
     return {
         row["spec_id"]: MeasurementSpec(
-            METRICS[row["metric_name"]], references[row["reference_id"]], tuple(row["arguments"])
+            METRICS[row["metric_name"]],
+            references.get(row["reference_id"]),
+            tuple(row["arguments"]),
         )
         for row in rows.to_dicts()
     }
@@ -51,6 +53,7 @@ def load_state_regions(lake: Lake) -> dict[tuple[str, str], ReferenceRegion]:
 
 
 def _load_references(lake: Lake, rows: pl.DataFrame) -> dict[str, ReferenceRegion]:
+    rows = rows.drop_nulls("reference_id")
     structures = {each.id: each for each in load_structures(lake, set(rows["structure_id"]))}
     return {
         row["reference_id"]: ReferenceRegion(

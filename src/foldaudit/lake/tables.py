@@ -136,7 +136,8 @@ TARGETS = declare(
     "targets",
     "One row per target in the study.",
     key="target",
-    values="kind region region_length region_start region_stop sequence numbering "
+    values="benchmark kind given_kind region given_region is_derived motion rule_reason "
+    "region_length region_start region_stop sequence numbering chain_trace_id "
     "ground_state only_state ligand cluster_radius unresolved_reason",
 )
 REFERENCE_STATES = declare(
@@ -145,6 +146,18 @@ REFERENCE_STATES = declare(
     key="target state",
     values="state_number structure path structure_id chain sequence chain_trace_id "
     "located_region n_region_needed is_homolog pdb_id experiment deposited released",
+)
+TARGET_RULES = declare(
+    "target_rules",
+    "One row per target and rule that is applied to it, with the border as it holds there.",
+    key="target rule",
+    values="is_default metric comparison threshold path_metric is_exclusive",
+)
+STATE_CONDITIONS = declare(
+    "state_conditions",
+    "One row per state with `where`, named distance or dihedral, and interval that it may lie in.",
+    key="target state feature_name low",
+    values="high",
 )
 MEASUREMENT_SPECS = declare(
     "measurement_specs",

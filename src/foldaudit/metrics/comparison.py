@@ -37,16 +37,30 @@ class ReferenceRegion:
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
-    """Chains that share a topology and its breaks, and so pair alike with the reference."""
+class AlikeChains:
+    """Chains that share a topology and its breaks, and so pair alike with any reference."""
 
-    reference: ReferenceRegion
     chains: Sequence[Chain]
 
     @property
     def chain(self) -> Chain:
         """The first chain. All have its sequence, residues and atom indices."""
         return self.chains[0]
+
+    def xyz(self, atoms: Indices) -> Floats:
+        """Return these atoms' positions in Å in every chain, shape (chains, atoms, 3)."""
+        return np.take(self._coordinates, atoms, axis=1) / STEPS_PER_ANGSTROM
+
+    @cached_property
+    def _coordinates(self) -> Integers:
+        return np.stack([chain.structure.coordinates for chain in self.chains])
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison(AlikeChains):
+    """Such chains, paired by sequence with a reference."""
+
+    reference: ReferenceRegion
 
     @cached_property
     def pairs(self) -> Alignment:
@@ -59,13 +73,12 @@ class Comparison:
         """Where the region lies in the chains."""
         return self.reference.region.locate(self.chain)
 
-    def xyz(self, atoms: Indices) -> Floats:
-        """Return these atoms' positions in Å in every chain, shape (chains, atoms, 3)."""
-        return np.take(self._coordinates, atoms, axis=1) / STEPS_PER_ANGSTROM
-
     @cached_property
-    def _coordinates(self) -> Integers:
-        return np.stack([chain.structure.coordinates for chain in self.chains])
+    def shared_positions(self) -> tuple[Indices, Indices]:
+        """The pairs in which both sides have a CA atom: the reference's, and the chains'."""
+        theirs, ours = self.pairs.first, self.pairs.second
+        is_shared = self.reference.chain.is_observed[theirs] & self.chain.is_observed[ours]
+        return theirs[is_shared], ours[is_shared]
 
     def paired_backbone(
         self, positions: Indices, names: tuple[str, ...] = BACKBONE

@@ -1,6 +1,6 @@
 """The fold-switch scores of Chakravarty et al., Nat. Commun. 2024, 15:7296."""
 
-from foldaudit._base.arrays import Indices
+from foldaudit._base.arrays import Floats, Indices
 from foldaudit.metrics.comparison import Comparison
 from foldaudit.metrics.metric import Values
 from foldaudit.metrics.superposition import fitted_rmsd
@@ -24,13 +24,19 @@ def tm_scores(comparison: Comparison, engine: Engine) -> Values:
         reference.structure.xyz[reference.observed_ca_atoms],
         engine,
     )
-    region = tm_align(
+    region = region_tm_score(comparison, engine)
+    return {"tm_region": region, "tm_chain": whole[:, 1], "tm_chain_by_model": whole[:, 0]}
+
+
+def region_tm_score(comparison: Comparison, engine: Engine) -> Floats:
+    """Return `tm_region` alone, shape (chains,)."""
+    chain, reference = comparison.chain, comparison.reference.chain
+    return tm_align(
         comparison.xyz(chain.ca_atoms[comparison.placement.positions]),
         reference.structure.xyz[reference.ca_atoms[_reachable_region(comparison)]],
         engine,
         is_by_model_wanted=False,
-    )
-    return {"tm_region": region[:, 1], "tm_chain": whole[:, 1], "tm_chain_by_model": whole[:, 0]}
+    )[:, 1]
 
 
 def backbone_rmsds(comparison: Comparison) -> Values:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from foldaudit.metrics.comparison import Comparison, UnmeasurableError
+from foldaudit.metrics.comparison import AlikeChains, Comparison, UnmeasurableError
 from foldaudit.metrics.metric import MeasurementSpec
 from foldaudit.structures.model import Chain
 
@@ -22,19 +22,19 @@ class Measurement(NamedTuple):
 
 def measure(specs: Sequence[MeasurementSpec], chains: Iterable[Chain]) -> Iterator[Measurement]:
     """Measure each chain by each spec, in no particular order."""
-    references = {spec.reference.id: spec.reference for spec in specs}
     for alike in _alike(chains):
-        comparisons = {key: Comparison(each, alike) for key, each in references.items()}
+        subjects: dict[str | None, AlikeChains] = {None: AlikeChains(alike)}
+        subjects |= {s.reference.id: Comparison(alike, s.reference) for s in specs if s.reference}
         for spec in specs:
-            rows = _rows(spec, comparisons[spec.reference.id])
+            rows = _rows(spec, subjects[spec.reference.id if spec.reference else None])
             yield from (Measurement(spec, *each) for each in zip(alike, rows, strict=True))
 
 
-def _rows(spec: MeasurementSpec, comparison: Comparison) -> list[dict[str, Any]]:
+def _rows(spec: MeasurementSpec, subject: AlikeChains) -> list[dict[str, Any]]:
     try:
-        values = spec.metric.function(comparison, *spec.arguments)
+        values = spec.metric.function(subject, *spec.arguments)
     except UnmeasurableError as error:
-        return [{"unscored_reason": str(error)} for _ in comparison.chains]
+        return [{"unscored_reason": str(error)} for _ in subject.chains]
     names = spec.metric.columns
     columns = (_nullable(values[name]) for name in names)
     return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]

@@ -23,9 +23,12 @@ class Scope(StrEnum):
 
     STATES = "states"  # every chain, against each state's reference
     TEMPLATES = "templates"  # models that were given a state as their template, against that one
+    MODELS = "models"  # predicted chains, with no reference
+    SURROUNDINGS = "surroundings"  # every chain, against each reference and the `numbering`
     EXPERIMENTS = "experiments"  # PDB chains and references, in the first state's region
     SITE = "site"  # every chain, against the reference that holds the site's ligand
     DISTANCES = "distances"  # every chain, for each of the target's named distances
+    DIHEDRALS = "dihedrals"  # and for each of its named dihedrals
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +41,8 @@ class Metric:
         Raised by hand when results change, which makes this metric's stored values anew and no
         other's. tests/golden fails until it is.
     function
-        Takes a Comparison, and then the spec's arguments. It may raise UnmeasurableError.
+        Takes a Comparison, or AlikeChains where there is no reference, and then the spec's
+        arguments. It may raise UnmeasurableError.
     is_for_every_kind
         If false, only the kinds of motion that list the metric have it.
     runs_tm_align
@@ -65,10 +69,11 @@ class MeasurementSpec:
     """All that defines a measurement, but the chain that is measured."""
 
     metric: Metric
-    reference: ReferenceRegion
+    reference: ReferenceRegion | None
     arguments: tuple[str, ...] = ()
 
     @cached_property
     def id(self) -> str:
         """The key of stored values. It holds no threshold, and no name that a user chose."""
-        return fingerprint(self.metric.full_version, self.reference.id, *self.arguments)
+        reference_id = self.reference.id if self.reference else None
+        return fingerprint(self.metric.full_version, reference_id, *self.arguments)

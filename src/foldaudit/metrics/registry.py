@@ -1,7 +1,17 @@
 """Every metric. A new one is one more record here."""
 
 from foldaudit._base.columns import Column
-from foldaudit.metrics import distances, flexibility, folds, regions, segments, sites, templates
+from foldaudit.metrics import (
+    features,
+    flexibility,
+    folds,
+    geometry,
+    regions,
+    segments,
+    sites,
+    surroundings,
+    templates,
+)
 from foldaudit.metrics.metric import Metric, Scope
 
 
@@ -106,9 +116,47 @@ TEMPLATE_SCORES = Metric(
 ATOM_DISTANCE = Metric(
     "atom_distance",
     version=1,
-    function=distances.atom_distance,
+    function=features.atom_distance,
     scope=Scope.DISTANCES,
     columns={"distance": _size("Distance in Å between the two named atoms.")},
+)
+ATOM_DIHEDRAL = Metric(
+    "atom_dihedral",
+    version=1,
+    function=features.atom_dihedral,
+    scope=Scope.DIHEDRALS,
+    columns={
+        "dihedral": Column(
+            "Dihedral of the four named atoms, in degrees from -180 to 180.", "double", -180, 180
+        )
+    },
+)
+SURROUNDINGS = Metric(
+    "surroundings",
+    version=1,
+    function=surroundings.surroundings,
+    scope=Scope.SURROUNDINGS,
+    columns={
+        "contacts_kept": _share(
+            "Share of the contacts around a site that the chain keeps, of the reference that it "
+            "is most like."
+        )
+    },
+    is_for_every_kind=False,
+)
+CHAIN_GEOMETRY = Metric(
+    "chain_geometry",
+    version=1,
+    function=geometry.chain_geometry,
+    scope=Scope.MODELS,
+    columns={
+        "longest_ca_step": _size("The greatest distance in Å between neighbours' CA atoms."),
+        "odd_step_share": _share("Share of those distances outside 2.8 to 4.5 Å."),
+        "longest_peptide_bond": _size("The longest bond in Å from a C to the next N."),
+        "n_clashes": Column(
+            "Pairs of heavy atoms within 1 Å, in residues 3 or more apart.", "int64", min=0
+        ),
+    },
 )
 B_FACTOR_SCORES = Metric(
     "b_factor_scores",

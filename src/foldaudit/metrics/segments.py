@@ -41,18 +41,15 @@ def fit_outside_region(comparison: Comparison, may_use_region: bool = True) -> M
 
     Where the region is nearly the whole chain, the fit uses it too if `may_use_region`.
     """
-    pairs, reference = comparison.pairs, comparison.reference
-    theirs = reference.chain.ca_atoms[pairs.first]
-    ours = comparison.chain.ca_atoms[pairs.second]
-    is_used = (theirs != MISSING) & (ours != MISSING)
-    is_outside = is_used & ~np.isin(pairs.first, reference.placement.positions)
-    if is_outside.sum() >= _FEWEST_TO_FIT or not may_use_region:
-        is_used = is_outside
+    reference, (theirs, ours) = comparison.reference, comparison.shared_positions
+    is_used = ~np.isin(theirs, reference.placement.positions)
+    if may_use_region and is_used.sum() < _FEWEST_TO_FIT:
+        is_used[:] = True
     if is_used.sum() < _FEWEST_TO_FIT:
         raise UnmeasurableError("it has too few residues outside the region to fit on")
-    return superpose_core(
-        comparison.xyz(ours[is_used]), reference.chain.structure.xyz[theirs[is_used]]
-    )
+    moving = comparison.xyz(comparison.chain.ca_atoms[ours[is_used]])
+    fixed = reference.chain.structure.xyz[reference.chain.ca_atoms[theirs[is_used]]]
+    return superpose_core(moving, fixed)
 
 
 def _segment_rmsd(comparison: Comparison, namings_of: Namings) -> Floats:

@@ -29,7 +29,7 @@ def superpose(moving: Floats, fixed: Floats, is_used: Mask | None = None) -> Mot
     moving
         Positions in Å, shape (n, points, 3).
     fixed
-        Their partners, shape (points, 3).
+        Their partners, shape (points, 3); or (n, points, 3), if each set has its own.
     is_used
         Which pairs each fit uses, shape (n, points); all by default.
     """

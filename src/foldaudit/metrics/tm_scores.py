@@ -13,6 +13,12 @@ Engine = Literal["numba", "tmtools"]
 _FEWEST_RESIDUES = 3
 # Below this, TM-align fits fragments of two points, whose rotation is arbitrary.
 _FEWEST_FOR_KERNEL = 9
+_MOST_FOR_ONE_PAIR = 300
+
+
+def engine_for_one_pair(n_residues: int) -> Engine:
+    """Loading the kernel takes longer than tmtools needs for one pair, unless that is long."""
+    return "numba" if n_residues > _MOST_FOR_ONE_PAIR else "tmtools"
 
 
 def tm_align(

@@ -124,7 +124,7 @@ def _build(context: RunContext, file: Path, run: pa.Table, previous: Path | None
     sources[tables.RUNS] = pa.concat_tables([sources[tables.RUNS].to_table(), run])
     with closing(new_catalog(file)) as connection:
         connection.execute("begin")
-        fill_catalog(connection, sources, context.study.settings.rules)
+        fill_catalog(connection, sources, context.study.settings.rules, context.study.target_rules)
         insert_rows(connection, tables.MODEL_PAIRS, measure_model_pairs(connection, lake))
         add_user_tables(connection, context.study)
         results = run_checks(connection)

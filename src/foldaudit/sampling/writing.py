@@ -35,7 +35,7 @@ def write_sample(
 ) -> Path:
     """Fill a new folder, whole or not at all, and return it."""
     target, method, msa = _find_target(study, target_name), METHODS[method_name], read_a3m(a3m)
-    if align(target.sequence or "", msa[0].text).evalue >= study.settings.rules.match_evalue:
+    if align(target.sequence or "", msa[0].text).evalue >= target.rules.match_evalue:
         raise UserError(f"{a3m}: its query is not the protein of the target '{target.name}'")
     default = study.file.parent / "samples" / safe_file_name(target.name) / method_name
     folder = (folder or default).resolve()

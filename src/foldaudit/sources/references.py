@@ -39,7 +39,7 @@ class References:
 
     def __init__(self, study: Study, lake: Lake, sources: Sequence[PdbSource]) -> None:
         self._study, self._sources = study, sources
-        named = {s.structure for target in study.targets.values() for s in target.states.values()}
+        named = {structure for target in study.targets.values() for structure in target.structures}
         rows = lake.latest(REFERENCE_LEDGER).to_dicts()
         self._rows = {row["structure"]: row for row in rows if row["structure"] in named}
         ids = {row["structure_id"] for row in self._rows.values()}

@@ -12,7 +12,7 @@ from foldaudit.structures.formats import bare_name
 from foldaudit.structures.ids import split_chain_id
 from foldaudit.study import STUDY_FILE
 from foldaudit.study.benchmarks import benchmark_targets
-from foldaudit.study.schema import Settings, Target, Weights
+from foldaudit.study.schema import Rules, Settings, Target, Weights
 from foldaudit.study.text_files import read_user_text
 from foldaudit.study.validation import validated
 
@@ -49,13 +49,21 @@ class Study:
         return targets
 
     @cached_property
+    def target_rules(self) -> dict[str, Rules]:
+        """The rules of each target: its own, laid over the study's."""
+        return {
+            name: self.settings.rules.model_copy(update=target.rules.model_dump(exclude_unset=True))
+            for name, target in self.targets.items()
+        }
+
+    @cached_property
     def target_aliases(self) -> dict[str, list[str]]:
         """The targets that a name or structure id stands for, by the name in lower case."""
         by_id: dict[str, list[str]] = {}
         by_name: dict[str, list[str]] = {}
         for name, target in self.targets.items():
             by_name.setdefault(name.lower(), []).append(name)
-            ids = {alias for state in target.states.values() for alias in _ids(state.structure)}
+            ids = {alias for structure in target.structures for alias in _ids(structure)}
             for alias in ids:
                 by_id.setdefault(alias.lower(), []).append(name)
         return by_id | by_name

@@ -1,11 +1,14 @@
 """What a target's chains are measured by: a spec for each metric and reference."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
+
+import numpy as np
 
 from foldaudit._base.errors import UnresolvedError
 from foldaudit.metrics.comparison import ReferenceRegion
-from foldaudit.metrics.kinds import KINDS
+from foldaudit.metrics.kinds import Kind
 from foldaudit.metrics.metric import MeasurementSpec, Scope
 from foldaudit.metrics.sites import find_site_ligand
 from foldaudit.metrics.tm_scores import Engine
@@ -13,11 +16,14 @@ from foldaudit.structures.model import MISSING, Chain
 from foldaudit.structures.numbering import find_position
 from foldaudit.structures.regions import Region
 from foldaudit.study.region_text import parse_atom
+from foldaudit.study.regions import region_at
 from foldaudit.study.schema import Target
+
+NO_STATE = ""  # the label of a spec that is of the `numbering`, or of no structure
 
 
 class LabelledSpec(NamedTuple):
-    label: str  # the state that it is of, or the name of its distance
+    label: str  # the state that it is of, or the name of its distance or dihedral
     spec: MeasurementSpec
 
 
@@ -25,54 +31,99 @@ class _Subject(NamedTuple):
     """What the metrics of a scope are applied to."""
 
     label: str
-    reference: ReferenceRegion
+    reference: ReferenceRegion | None
     arguments: tuple[str, ...] = ()
 
 
-def target_specs(
-    target: Target,
-    regions: dict[str, ReferenceRegion],
-    engine: Engine,
-    scopes: tuple[Scope, ...] = tuple(Scope),
-) -> list[LabelledSpec]:
-    """Return the specs of a target, given each state's region. Raises UnresolvedError."""
-    return [
-        LabelledSpec(
-            label,
-            MeasurementSpec(metric, reference, (engine,) if metric.runs_tm_align else arguments),
-        )
-        for scope in scopes
-        for label, reference, arguments in _SUBJECTS[scope](target, regions)
-        for metric in KINDS[target.kind].metrics(scope)
-    ]
+@dataclass(frozen=True)
+class SpecPlanner:
+    """Makes a target's specs.
 
+    Parameters
+    ----------
+    regions
+        By state, for those that have a structure.
+    numbering
+        The chain that residue numbers refer to.
+    own_chain
+        The reference whose sequence is the target's, if the study gives none.
+    """
 
-def _each_state(_: Target, regions: dict[str, ReferenceRegion]) -> Iterator[_Subject]:
-    yield from (_Subject(*each) for each in regions.items())
+    target: Target
+    regions: Mapping[str, ReferenceRegion]
+    numbering: Chain | None
+    own_chain: Chain | None
+    engine: Engine
 
+    def specs(self, kind: Kind, scopes: tuple[Scope, ...] = tuple(Scope)) -> list[LabelledSpec]:
+        """Raises UnresolvedError if a named atom isn't there."""
+        subjects: dict[Scope, Callable[[], Iterable[_Subject]]] = {
+            Scope.STATES: self._each_state,
+            Scope.TEMPLATES: self._each_state,
+            Scope.MODELS: self._alone,
+            Scope.SURROUNDINGS: self._surroundings,
+            Scope.EXPERIMENTS: lambda: list(self._each_state())[:1],
+            Scope.SITE: self._site,
+            Scope.DISTANCES: lambda: self._features(self.target.distances),
+            Scope.DIHEDRALS: lambda: self._features(self.target.dihedrals),
+        }
+        return [
+            LabelledSpec(
+                label,
+                MeasurementSpec(
+                    metric, reference, (self.engine,) if metric.runs_tm_align else arguments
+                ),
+            )
+            for scope in scopes
+            for metric in kind.metrics(scope)
+            for label, reference, arguments in subjects[scope]()
+        ]
 
-def _first_state(_: Target, regions: dict[str, ReferenceRegion]) -> Iterator[_Subject]:
-    yield _Subject(*next(iter(regions.items())))
+    def _each_state(self) -> Iterator[_Subject]:
+        yield from (_Subject(*each) for each in self.regions.items())
 
+    def _alone(self) -> Iterator[_Subject]:
+        if self.target.sequence:
+            yield _Subject(NO_STATE, None, (self.target.sequence,))
+        elif chain := self.own_chain:
+            yield _Subject(NO_STATE, None, (chain.sequence, *map(str, chain.breaks)))
 
-def _site(target: Target, regions: dict[str, ReferenceRegion]) -> Iterator[_Subject]:
-    if target.ligand is None:
-        return
-    # By name, so that the order of the states can't matter where several hold the ligand.
-    for state, reference in sorted(regions.items()):
-        residue = find_site_ligand(reference.chain, reference.placement.positions, target.ligand)
-        if residue is not None:
-            yield _Subject(state, reference, (str(residue),))
+    def _surroundings(self) -> Iterator[_Subject]:
+        """The site is the region, or the residues that the states' conditions name."""
+        target, numbering = self.target, self.numbering
+        chains = {state: each.chain for state, each in self.regions.items()}
+        if not target.conditions or numbering is None:
+            yield from self._each_state()
+            site = next(iter(self.regions.values())).region
+        else:
+            atoms = {**target.distances, **target.dihedrals}
+            used = {name: atoms[name] for own in target.conditions.values() for name in own}
+            named = [
+                each.reference.region.positions for each in self._features(used) if each.reference
+            ]
+            site = region_at(numbering, np.unique(np.concatenate(named)))
+            yield from (_Subject(s, ReferenceRegion(chain, site)) for s, chain in chains.items())
+        if target.numbering and numbering:
+            yield _Subject(NO_STATE, ReferenceRegion(numbering, site))
+
+    def _site(self) -> Iterator[_Subject]:
+        if (code := self.target.ligand) is None:
             return
+        # By name, so that the order of the states can't matter where several hold the ligand.
+        for state, reference in sorted(self.regions.items()):
+            residue = find_site_ligand(reference.chain, reference.placement.positions, code)
+            if residue is not None:
+                yield _Subject(state, reference, (str(residue),))
+                return
 
-
-def _distances(target: Target, regions: dict[str, ReferenceRegion]) -> Iterator[_Subject]:
-    state, first = next(iter(regions.items()))
-    for name, ends in target.distances.items():
-        try:
-            yield _Subject(name, *_named_atoms(first.chain, ends))
-        except UnresolvedError as error:
-            raise UnresolvedError(f"distance '{name}', in state {state}: {error}") from error
+    def _features(self, named: Mapping[str, tuple[str, ...]]) -> Iterator[_Subject]:
+        for name, atoms in named.items():
+            assert self.numbering is not None  # the schema refuses numbers with no structure
+            try:
+                yield _Subject(name, *_named_atoms(self.numbering, atoms))
+            except UnresolvedError as error:
+                where = self.target.numbering or self.target.structures[0]
+                raise UnresolvedError(f"'{name}', in {where}: {error}") from error
 
 
 def _named_atoms(chain: Chain, texts: tuple[str, ...]) -> tuple[ReferenceRegion, tuple[str, ...]]:
@@ -84,12 +135,3 @@ def _named_atoms(chain: Chain, texts: tuple[str, ...]) -> tuple[ReferenceRegion,
     spans = tuple((position, position + 1) for position, _ in atoms)
     region = Region(chain.sequence, spans, chain.breaks)
     return ReferenceRegion(chain, region), tuple(name for _, name in atoms)
-
-
-_SUBJECTS = {
-    Scope.STATES: _each_state,
-    Scope.TEMPLATES: _each_state,
-    Scope.EXPERIMENTS: _first_state,
-    Scope.SITE: _site,
-    Scope.DISTANCES: _distances,
-}

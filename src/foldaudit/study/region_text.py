@@ -7,6 +7,12 @@ _LABEL = r"-?\d+[A-Za-z]?"
 _RANGE = re.compile(rf"({_LABEL})(?:-({_LABEL}))?")
 _DASH_BETWEEN_NUMBERS = re.compile(r"(?<=\w)\s*(?:[-‐-―−:]|\.\.|\bto\b)\s*")
 
+WHOLE_CHAIN = "whole chain"
+
+
+def is_whole_chain(text: str) -> bool:
+    return " ".join(text.lower().replace("_", " ").split()) == WHOLE_CHAIN
+
 
 class Range(NamedTuple):
     """Author numbers with their insertion codes, both ends included."""

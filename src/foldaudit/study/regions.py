@@ -4,18 +4,19 @@ from itertools import pairwise
 
 import numpy as np
 
+from foldaudit._base.arrays import Indices
 from foldaudit._base.errors import UnresolvedError
 from foldaudit.structures.alignment import align
 from foldaudit.structures.model import Chain
-from foldaudit.structures.numbering import find_position
+from foldaudit.structures.numbering import describe_positions, find_position
 from foldaudit.structures.regions import Region
-from foldaudit.study.region_text import Range, parse_region
+from foldaudit.study.region_text import Range, is_whole_chain, parse_region
 from foldaudit.study.schema import Rules
 
 
 def resolve_region(text: str | None, chain: Chain, rules: Rules) -> Region:
     """Anchor a region on a chain: by author numbers, by sequence, or else the whole chain."""
-    if text is None:
+    if text is None or is_whole_chain(text):
         observed = np.flatnonzero(chain.is_observed).tolist()
         return Region(chain.sequence, ((observed[0], observed[-1] + 1),), chain.breaks)
     parsed = parse_region(text)
@@ -25,6 +26,26 @@ def resolve_region(text: str | None, chain: Chain, rules: Rules) -> Region:
     if any(later[0] < earlier[1] for earlier, later in pairwise(spans)):
         raise UnresolvedError(f"the ranges of the region {text} overlap")
     return Region(chain.sequence, tuple(spans), chain.breaks)
+
+
+def region_at(chain: Chain, positions: Indices) -> Region:
+    """Return the region of these positions of a chain, which are in rising order."""
+    runs = np.split(positions, np.flatnonzero(np.diff(positions) > 1) + 1)
+    return Region(chain.sequence, tuple((int(r[0]), int(r[-1]) + 1) for r in runs), chain.breaks)
+
+
+def require_residues(region: Region, residues: str, chain: Chain, rules: Rules) -> None:
+    """Refuse a region whose numbers lead to other residues than those that it should hold."""
+    found = region.sequence
+    n_alike = sum(a == b or "X" in (a, b) for a, b in zip(found, residues, strict=False))
+    if len(found) == len(residues) and n_alike >= rules.match_identity * len(residues):
+        return
+    problem = f"its region holds {found}, and should hold {residues}: is it numbered otherwise?"
+    if chain.sequence.count(residues) == 1:
+        positions = chain.sequence.index(residues) + np.arange(len(residues))
+        held = positions[chain.is_observed[positions]].tolist()
+        problem += f" Those are its residues {describe_positions(chain, held)}"
+    raise UnresolvedError(problem)
 
 
 def residues_needed(region: Region, rules: Rules) -> int:

@@ -1,26 +1,29 @@
-"""Resolving each target of a study: its references, regions and specs, or why it has none."""
+"""Resolving each target of a study: its references, motion and specs, or why it has none."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from foldaudit._base.errors import UnresolvedError
 from foldaudit._base.wording import listed
-from foldaudit.metrics.comparison import Comparison, ReferenceRegion, UnmeasurableError
-from foldaudit.metrics.kinds import KINDS, Kind
+from foldaudit.metrics.comparison import ReferenceRegion
+from foldaudit.metrics.kinds import DOMAIN
+from foldaudit.metrics.measure import measure
 from foldaudit.metrics.metric import Scope
+from foldaudit.metrics.state_rules import IndistinctError
+from foldaudit.metrics.tm_scores import Engine
 from foldaudit.structures.ligands import ligand_codes
 from foldaudit.structures.model import Chain
-from foldaudit.structures.regions import Region
 from foldaudit.study.loading import Study
-from foldaudit.study.measurement_specs import LabelledSpec, target_specs
-from foldaudit.study.regions import residues_needed, resolve_region
-from foldaudit.study.schema import Rules, Settings, Target
+from foldaudit.study.measurement_specs import LabelledSpec, SpecPlanner
+from foldaudit.study.motion import TargetMotion, resolve_motion
+from foldaudit.study.regions import resolve_region
+from foldaudit.study.schema import Rules, Target
 
 
 @dataclass(frozen=True)
 class Reference:
-    """The chain that a state's `structure` stands for."""
+    """The chain that a state's `structure`, or the `numbering`, stands for."""
 
     path: str
     chain: Chain
@@ -36,15 +39,32 @@ class ResolvedTarget:
 
     name: str
     target: Target
-    references: dict[str, Reference] = field(default_factory=dict)
-    regions: dict[str, ReferenceRegion] = field(default_factory=dict)
+    rules: Rules
+    references: dict[str, Reference] = field(default_factory=dict)  # by state
+    own_numbering: Reference | None = None
+    motion: TargetMotion | None = None  # None also for a target with no states
     specs: list[LabelledSpec] = field(default_factory=list)
-    problem: str | None = None
+    problem: UnresolvedError | None = None
+
+    @property
+    def regions(self) -> dict[str, ReferenceRegion]:
+        return self.motion.regions if self.motion else {}
+
+    @property
+    def numbering(self) -> Chain | None:
+        """The chain that residue numbers refer to."""
+        reference = self.own_numbering or next(iter(self.references.values()), None)
+        return reference.chain if reference else None
+
+    @property
+    def longest_chain(self) -> Chain | None:
+        chains = (reference.chain for reference in self.references.values())
+        return max(chains, key=lambda chain: len(chain.sequence), default=self.numbering)
 
     @property
     def sequence(self) -> str | None:
-        sequences = (reference.chain.sequence for reference in self.references.values())
-        return self.target.sequence or max(sequences, key=len, default=None)
+        chain = self.longest_chain
+        return self.target.sequence or (chain.sequence if chain else None)
 
     @property
     def site_holder(self) -> str | None:
@@ -53,17 +73,22 @@ class ResolvedTarget:
 
 
 def resolve_targets(study: Study, find: FindReference) -> list[ResolvedTarget]:
-    """Resolve every target. A problem with one that the study itself spells out is an error."""
-    targets = [
-        _resolve(name, target, find, study.settings) for name, target in study.targets.items()
-    ]
+    """Resolve every target.
+
+    A problem with one that the study itself spells out is an error, unless it is that no rule can
+    tell its references apart.
+    """
+    targets = [ResolvedTarget(n, each, study.target_rules[n]) for n, each in study.targets.items()]
     for each in targets:
-        if each.name in study.settings.targets and (problem := each.problem or _lost_ligand(each)):
-            raise study.error(f"target '{each.name}': {problem}")
+        _resolve(each, find, study.settings.tm_engine)
+        if each.name in study.settings.targets and (mistake := _mistake(each)):
+            raise study.error(f"target '{each.name}': {mistake}")
     return targets
 
 
-def _lost_ligand(resolved: ResolvedTarget) -> str | None:
+def _mistake(resolved: ResolvedTarget) -> str | None:
+    if resolved.problem:
+        return None if isinstance(resolved.problem, IndistinctError) else str(resolved.problem)
     if not resolved.target.ligand or resolved.site_holder:
         return None
     topologies = (each.chain.structure.topology for each in resolved.references.values())
@@ -72,61 +97,57 @@ def _lost_ligand(resolved: ResolvedTarget) -> str | None:
     return f"the ligand {resolved.target.ligand} touches the chain of no state. {held}"
 
 
-def _resolve(name: str, target: Target, find: FindReference, settings: Settings) -> ResolvedTarget:
-    resolved = ResolvedTarget(name, target)
-    for state, given in target.states.items():
-        try:
-            resolved.references[state] = find(given.structure)
-        except UnresolvedError as error:
-            resolved.problem = resolved.problem or f"state {state}: {error}"
-    if resolved.problem is None:
-        try:
-            regions = _state_regions(target, resolved.references, settings.rules)
-            resolved.specs = target_specs(target, regions, settings.tm_engine)
-            resolved.regions = regions
-        except UnresolvedError as error:
-            resolved.problem = str(error)
-            # A model can still be scored against its template, which needs no region.
-            whole = {
-                state: ReferenceRegion(each.chain, resolve_region(None, each.chain, settings.rules))
-                for state, each in resolved.references.items()
-            }
-            resolved.specs = target_specs(target, whole, settings.tm_engine, (Scope.TEMPLATES,))
-    return resolved
+def _resolve(resolved: ResolvedTarget, find: FindReference, engine: Engine) -> None:
+    _find_references(resolved, find)
+    if resolved.problem:
+        return
+    target, numbering = resolved.target, resolved.numbering
+    chains = {state: reference.chain for state, reference in resolved.references.items()}
 
+    def planner(regions: dict[str, ReferenceRegion]) -> SpecPlanner:
+        return SpecPlanner(target, regions, numbering, resolved.longest_chain, engine)
 
-def _state_regions(
-    target: Target, references: dict[str, Reference], rules: Rules
-) -> dict[str, ReferenceRegion]:
-    regions: dict[str, ReferenceRegion] = {}
-    shared: Region | None = None  # the first state's, unless that is simply its whole chain
-    for state, given in target.states.items():
-        chain, text = references[state].chain, given.region or target.region
-        try:
-            region = shared if shared and not given.region else resolve_region(text, chain, rules)
-            if text and not regions:
-                shared = region
-            regions[state] = ReferenceRegion(chain, region)
-            _require_region(KINDS[target.kind], regions[state], regions.values(), rules)
-        except UnresolvedError as error:
-            raise UnresolvedError(f"state {state} ({given.structure}): {error}") from error
-    return regions
-
-
-def _require_region(
-    kind: Kind, reference: ReferenceRegion, others: Iterable[ReferenceRegion], rules: Rules
-) -> None:
-    """Refuse a reference that could not be scored against the others."""
-    held, needed = len(reference.placement.paired), residues_needed(reference.region, rules)
-    if not kind.is_site and held < needed:
-        raise UnresolvedError(
-            f"it holds {held} of the region's {len(reference.region.positions)} residues; a "
-            f"{kind.name} needs {rules.region_coverage:.0%} of them, and {rules.region_residues} "
-            "at least"
-        )
     try:
-        for other in others:
-            for metric in kind.own_metrics:
-                metric.function(Comparison(other, [reference.chain]))
-    except UnmeasurableError as error:
-        raise UnresolvedError(f"{error}. Choose another region or structure") from error
+        if target.states and numbering:
+            resolved.motion = resolve_motion(target, chains, numbering, resolved.rules)
+        # With no states, only the metrics that need none have anything to measure.
+        kind = resolved.motion.kind if resolved.motion else DOMAIN
+        resolved.specs = planner(resolved.regions).specs(kind)
+        _require_own_conditions(resolved)
+    except UnresolvedError as error:
+        resolved.problem, resolved.motion = error, None
+        # A model can still be scored against its template, which needs no region.
+        whole = {
+            state: ReferenceRegion(chain, resolve_region(None, chain, resolved.rules))
+            for state, chain in chains.items()
+        }
+        resolved.specs = planner(whole).specs(DOMAIN, (Scope.TEMPLATES, Scope.MODELS))
+
+
+def _find_references(resolved: ResolvedTarget, find: FindReference) -> None:
+    def found(structure: str | None, role: str) -> Reference | None:
+        try:
+            return find(structure) if structure else None
+        except UnresolvedError as error:
+            resolved.problem = resolved.problem or UnresolvedError(f"{role}: {error}")
+            return None
+
+    for state, given in resolved.target.states.items():
+        if reference := found(given.structure, f"state {state}"):
+            resolved.references[state] = reference
+    resolved.own_numbering = found(resolved.target.numbering, "numbering")
+
+
+def _require_own_conditions(resolved: ResolvedTarget) -> None:
+    """Refuse a state whose own structure is not in it: that structure stands for it in training."""
+    scopes = (Scope.DISTANCES, Scope.DIHEDRALS)
+    features = {name: spec for name, spec in resolved.specs if spec.metric.scope in scopes}
+    for state, reference in resolved.references.items():
+        for name, intervals in resolved.target.conditions.get(state, {}).items():
+            (measured,) = measure([features[name]], [reference.chain])
+            (value,) = measured.values.values()
+            if isinstance(value, float) and not any(each.holds(value) for each in intervals):
+                condition = resolved.target.states[state].where[name]
+                raise UnresolvedError(
+                    f"state {state}: its own structure has {name} = {value:.1f}, not {condition}"
+                )

@@ -28,6 +28,8 @@ from foldaudit_sql import Query, catalog_queries
 COPIED = (
     tables.TARGETS,
     tables.REFERENCE_STATES,
+    tables.TARGET_RULES,
+    tables.STATE_CONDITIONS,
     tables.FILES,
     tables.MODELS,
     tables.MODEL_CHAINS,
@@ -82,9 +84,11 @@ def new_catalog(file: Path) -> Connection:
     return attach(file, _STORAGE)
 
 
-def fill_catalog(connection: Connection, sources: Sources, rules: Rules) -> None:
+def fill_catalog(
+    connection: Connection, sources: Sources, rules: Rules, target_rules: Mapping[str, Rules]
+) -> None:
     """Put the rows into a new catalog. A table that `sources` lacks stays empty."""
-    _register(connection, sources, rules)
+    _register(connection, sources, rules, target_rules)
     insert_rows(connection, tables.KINDS, generated.kind_rows())
     insert_rows(connection, tables.STATE_RULES, generated.state_rule_rows(rules))
     insert_rows(connection, tables.PUBLISHED_POCKETS, published_pockets())
@@ -105,10 +109,16 @@ def store_rows(connection: Connection, name: str, rows: pa.Table, doc: str) -> N
     connection.execute(f"comment on table stored.{name} is {text_literal(doc)}")
 
 
-def _register(connection: Connection, sources: Sources, rules: Rules) -> None:
+def _register(
+    connection: Connection, sources: Sources, rules: Rules, target_rules: Mapping[str, Rules]
+) -> None:
     for table in (*COPIED, *CONSULTED, *_COMPUTED):
         connection.register(f"lake_{table.name}", sources.get(table, table.schema.empty_table()))
-    connection.register("lake_thresholds", pa.Table.from_pylist([rules.model_dump()]))
+    whole_study = pa.Table.from_pylist([rules.model_dump()])
+    by_target = [{"target": name} | own.model_dump() for name, own in target_rules.items()]
+    schema = whole_study.schema.insert(0, pa.field("target", pa.string()))
+    connection.register("lake_study_thresholds", whole_study)
+    connection.register("lake_thresholds", pa.Table.from_pylist(by_target, schema))
     for statement in generated.measurement_views():
         connection.execute(statement)
 
@@ -123,7 +133,7 @@ def _copies(copied: tuple[Table, ...]) -> list[Query]:
 
 
 def _define(connection: Connection) -> None:
-    _register(connection, {}, Rules())
+    _register(connection, {}, Rules(), {})
     connection.execute("begin; create schema stored; create schema internal")
     for statement in generated.generated_macros():
         connection.execute(statement)
@@ -140,7 +150,7 @@ def _describe_columns(connection: Connection) -> None:
     # Asking the catalog once is much quicker than binding each view for its columns.
     columns = connection.sql(
         "select schema_name, table_name, column_name from duckdb_columns "
-        "where database_name = current_database() and table_name != 'thresholds'"
+        "where database_name = current_database() and table_name not like '%thresholds'"
     ).fetchall()
     connection.execute(
         ";".join(

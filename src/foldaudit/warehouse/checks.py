@@ -11,7 +11,7 @@ from foldaudit_sql import Query, check_queries
 _EXAMPLES = 3
 _KEYS = {table.name: table.key for table in COPIED} | {
     "chain_scores": ("target", "structure_id", "chain", "reference_state"),
-    "chain_confidence": ("structure_id", "chain"),
+    "chain_confidence": ("target", "structure_id", "chain"),
     "model_clusters": ("model_id", "method", "target", "chain"),
 }
 _RANGED = (
@@ -19,6 +19,9 @@ _RANGED = (
     "site_scores",
     "template_tm_scores",
     "named_distances",
+    "named_dihedrals",
+    "chain_geometry",
+    "site_folds",
     "flexibility_scores",
     "chain_confidence",
     "models",

@@ -86,7 +86,7 @@ def superposed(chain: Chain, reference: ReferenceRegion | None) -> Floats | None
     """Return the coordinates in Å of a chain's whole structure, fitted outside the region."""
     if reference is not None:
         with suppress(UnmeasurableError):
-            motion = fit_outside_region(Comparison(reference, [chain]))
+            motion = fit_outside_region(Comparison([chain], reference))
             return np.round(motion.apply(chain.structure.xyz)[0], 3)
     return None
 

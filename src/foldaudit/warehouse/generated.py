@@ -1,24 +1,26 @@
 """The SQL and the rows that come from the Python records, so that each is declared only there."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Any
 
 from foldaudit.metrics.kinds import KINDS
 from foldaudit.metrics.metric import Scope
 from foldaudit.metrics.registry import columns_in
-from foldaudit.metrics.state_rules import ALTERNATIVE_RULES
 from foldaudit.structures.ids import ID_AND_CHAIN
 from foldaudit.study.schema import Rules
 from foldaudit.warehouse.connection import text_literal
 
-_STATE_RULES = tuple(dict.fromkeys([*(kind.rule for kind in KINDS.values()), *ALTERNATIVE_RULES]))
+_STATE_RULES = tuple(
+    dict.fromkeys(rule for kind in KINDS.values() for rule in (kind.rule, *kind.other_rules))
+)
 
 
 def generated_macros() -> Iterator[str]:
     yield f"create macro internal.pdb_id_pattern() as {text_literal(ID_AND_CHAIN)}"
-    names = {rule.metric for rule in _STATE_RULES} | {kind.axis_metric for kind in KINDS.values()}
-    cases = " ".join(f"when '{name}' then scores.{name}" for name in sorted(names))
+    used = {rule.metric for rule in _STATE_RULES} | {kind.axis_metric for kind in KINDS.values()}
+    used |= {"rmsd_region", "rmsd_segment"}  # which `progress` may be measured in
+    names = [name for name in (*columns_in(Scope.STATES), "pocket_distance") if name in used]
+    cases = " ".join(f"when '{name}' then scores.{name}" for name in names)
     yield f"create macro internal.score_named(scores, metric) as case metric {cases} end"
 
 
@@ -44,11 +46,14 @@ def measurement_views() -> Iterator[str]:
 
 
 def kind_rows() -> list[dict[str, Any]]:
-    return [vars(kind) | {"kind": kind.name, "rule": kind.rule.name} for kind in KINDS.values()]
+    return [
+        vars(kind) | {"kind": kind.name, "rule": kind.rule.name, "is_site": kind.is_site}
+        for kind in KINDS.values()
+    ]
 
 
 def state_rule_rows(rules: Rules) -> list[dict[str, Any]]:
     return [
-        asdict(rule) | {"rule": rule.name, "threshold": getattr(rules, rule.threshold_key)}
+        vars(rule) | {"rule": rule.name, "threshold": rule.threshold(rules.model_dump())}
         for rule in _STATE_RULES
     ]

@@ -1,23 +1,17 @@
 -- One row per method, ranking, tier, top-k and state: what picking by confidence would return.
--- A method whose models lack a ranking's score has only that ranking's top 'all'.
-with method_states as (
-    select distinct method, state from state_counts
-),
-
-counts as (
+-- n_targets counts the targets that have the state, and models with the scores to select by.
+with counts as (
     select
         method,
         ranked_by,
         tier,
         top_k,
         state,
-        n_targets,
-        count(n_models) as n_targets_hit,
-        coalesce(sum(n_models), 0) as n_models
-    from internal.selections
-    inner join method_states using (method)
-    left join selected_counts using (method, ranked_by, tier, top_k, state)
-    group by method, ranked_by, tier, top_k, state, n_targets
+        count(*) as n_targets,
+        count(*) filter (where n_models > 0) as n_targets_hit,
+        sum(n_models) as n_models
+    from internal.selection_outcomes
+    group by method, ranked_by, tier, top_k, state
 )
 
 select

@@ -1,4 +1,5 @@
--- One row per single-fold control and method: models in a state that the protein doesn't have.
+-- One row per single-fold control and method: models, confident or not, in a state that the
+-- protein doesn't have. Unlike in false_positive_rates, 'other' is not counted.
 with chains as (
     select
         target,
@@ -8,7 +9,7 @@ with chains as (
         coalesce(mean_plddt >= thresholds.plddt, false) as is_confident
     from model_states
     inner join stored.targets using (target)
-    cross join stored.thresholds
+    inner join stored.thresholds using (target)
     where state is not null and only_state is not null
 )
 

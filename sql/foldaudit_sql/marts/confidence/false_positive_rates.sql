@@ -1,28 +1,17 @@
--- One row per target and method: how often a confident model is in none of the states.
-with chains as (
+-- One row per target and method: how often a confident model is in no state that the protein has.
+with counts as (
     select
         target,
         method,
-        is_near_miss,
-        state = 'other' as is_other,
-        case when mean_plddt >= thresholds.plddt then weight else 0 end as confident,
-        region_plddt >= thresholds.plddt as has_confident_region
-    from model_states
-    cross join stored.thresholds
-    where state is not null
-),
-
-counts as (
-    select
-        target,
-        method,
-        round(sum(confident), 9) as n_confident,
-        round(sum(confident * is_other::int), 9) as n_false,
-        round(sum(confident * is_near_miss::int), 9) as n_near_misses,
-        round(coalesce(sum(confident * has_confident_region::int), 0), 9) as n_confident_region,
-        round(coalesce(sum(confident * (has_confident_region and is_other)::int), 0), 9)
+        round(sum(confident_weight), 9) as n_confident,
+        round(sum(confident_weight * is_false::int), 9) as n_false,
+        round(sum(confident_weight * is_near_miss::int), 9) as n_near_misses,
+        round(sum(confident_weight * is_between::int), 9) as n_between,
+        round(coalesce(sum(confident_weight * has_confident_region::int), 0), 9)
+            as n_confident_region,
+        round(coalesce(sum(confident_weight * (has_confident_region and is_false)::int), 0), 9)
             as n_false_region
-    from chains
+    from internal.confident_chains
     group by target, method
 )
 
@@ -36,6 +25,7 @@ select
     n_confident_region,
     n_false_region,
     n_near_misses,
-    is_short_region
+    is_short_region,
+    n_between
 from counts
 inner join target_status using (target)

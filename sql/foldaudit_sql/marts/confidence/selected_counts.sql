@@ -31,7 +31,8 @@ in_tiers as (
         models.*,
         tier
     from models
-    inner join internal.tiers on coalesce(confident_share, 0) >= minimum_share
+    inner join internal.tiers using (target)
+    where coalesce(confident_share, 0) >= minimum_share
 ),
 
 best_ten as (

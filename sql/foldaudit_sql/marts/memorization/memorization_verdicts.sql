@@ -30,7 +30,7 @@ tested as (
         end as obstacle
     from by_method
     inner join population_correlations using (method)
-    cross join stored.thresholds
+    cross join stored.study_thresholds as thresholds
     where basis = 'training'
 )
 

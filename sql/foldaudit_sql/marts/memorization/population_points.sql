@@ -10,10 +10,8 @@ with shares as (
         unnest(['pdb', 'training']) as basis,
         unnest([pdb_share, training_share]) as basis_share
     from populations
-    anti join (
-        select target from stored.targets
-        where only_state is not null
-    ) as controls using (target)
+    inner join target_difficulty using (target)
+    where has_alternatives
 ),
 
 ranked as (

@@ -8,7 +8,7 @@ with ranked as (
         count(*) over (partition by target, method, n_chains) > 1 as is_tied
     from method_exposure
     inner join target_difficulty using (target)
-    where not is_control
+    where has_alternatives
 ),
 
 counts as (

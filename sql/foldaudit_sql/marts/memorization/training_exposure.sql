@@ -23,7 +23,8 @@ select
     case
         when state = 'other' then null
         when n_chains > 0 or is_reference_in_training then 'seen'
-        when is_complete and is_resolved and n_unknown = 0 and not is_reference_in_training
+        when is_complete and is_resolved and coalesce(n_unknown, 0) = 0
+            and (structure is null or not is_reference_in_training)
             then 'unseen'
         else 'unknown'
     end as exposure
@@ -31,4 +32,5 @@ from stored.outcomes
 cross join (select weights from stored.weights) as sets
 inner join target_status using (target)
 left join stored.ensembles using (target)
+left join target_states using (target, state)
 left join counts using (target, weights, state)

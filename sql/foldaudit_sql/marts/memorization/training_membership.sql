@@ -18,6 +18,7 @@ with chains as (
         coalesce(states.released, dates.released) as released
     from stored.reference_states as states
     left join stored.entry_dates as dates on states.pdb_id = dates.pdb_id
+    where states.structure is not null
 ),
 
 judged as (

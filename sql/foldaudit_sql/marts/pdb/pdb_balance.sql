@@ -16,8 +16,8 @@ ratios as (
     select
         target,
         sum(n_in_state) filter (where state = 'other') / sum(n_in_state) as other_share,
-        min(n_in_state) filter (where state != 'other')
-        / nullif(max(n_in_state) filter (where state != 'other'), 0) as minority_ratio,
+        internal.minority_ratio_of(list(n_in_state) filter (where state != 'other'))
+            as minority_ratio,
         sum(n_in_state)::bigint as n_chains,
         map(list(state order by state), list(n_in_state order by state)) as chains_by_state,
         case when sum(n_bound + n_unbound) > 0 then sum(n_bound)::bigint end as n_bound
@@ -35,4 +35,4 @@ select
     chains_by_state,
     n_bound
 from ratios
-cross join stored.thresholds
+inner join stored.thresholds using (target)

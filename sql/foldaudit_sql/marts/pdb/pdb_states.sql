@@ -10,9 +10,7 @@ select
     chains.is_obsolete,
     states.is_bound,
     states.state,
-    coalesce(
-        'the target is unresolved: ' || targets.unresolved_reason, states.unscored_reason
-    ) as unscored_reason,
+    coalesce(targets.unscored_reason, states.unscored_reason) as unscored_reason,
     states.nearest_state,
     states.pocket_volume,
     chains.coverage,
@@ -21,9 +19,12 @@ select
     chains.mutations,
     chains.ligands,
     chains.path,
-    chains.structure_id
+    chains.structure_id,
+    states.is_between,
+    states.progress,
+    states.is_folded
 from stored.ensemble_chains as chains
-inner join stored.targets on chains.target = targets.target
+left join internal.unjudged_targets as targets on chains.target = targets.target
 left join internal.chain_states as states
     on chains.target = states.target
         and chains.structure_id = states.structure_id

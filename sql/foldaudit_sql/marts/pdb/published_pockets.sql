@@ -16,5 +16,5 @@ select
     balance,
     chains_by_state
 from stored.published_pockets as published
-cross join stored.thresholds
+cross join stored.study_thresholds as thresholds
 left join pdb_balance using (target)

@@ -4,8 +4,8 @@ with ratios as (
         target,
         method,
         sum(share_of_models) filter (where state = 'other') as other_share,
-        min(n_models) filter (where state != 'other')
-        / nullif(max(n_models) filter (where state != 'other'), 0) as minority_ratio
+        internal.minority_ratio_of(list(n_models) filter (where state != 'other'))
+            as minority_ratio
     from state_counts
     group by target, method
 )
@@ -17,4 +17,4 @@ select
     minority_ratio,
     internal.balance_of(other_share, minority_ratio, thresholds) as balance
 from ratios
-cross join stored.thresholds
+inner join stored.thresholds using (target)

@@ -17,7 +17,7 @@ by_settings as (
         sum(weight * mean_plddt) as plddt_sum,
         sum(weight) filter (where mean_plddt is not null) as n_with_plddt
     from model_states
-    inner join nearest using (target, structure_id, chain)
+    left join nearest using (target, structure_id, chain)
     where state is not null
     group by target, method, params
 ),

@@ -9,12 +9,10 @@ with between_references as (
         tm_chain,
         rmsd_region,
         rmsd_chain,
-        rmsd_segment,
-        is_passed
+        rmsd_segment
     from stored.reference_states
     inner join stored.chain_scores using (target, structure_id, chain)
-    inner join internal.rule_tests using (target, structure_id, chain, reference_state)
-    where state != reference_state and is_default
+    where state != reference_state
 ),
 
 pairs as (
@@ -26,8 +24,7 @@ pairs as (
         max(tm_chain) as tm_chain,
         min(rmsd_region) as rmsd_region,
         min(rmsd_chain) as rmsd_chain,
-        min(rmsd_segment) as rmsd_segment,
-        bool_or(is_passed) as is_indistinct
+        min(rmsd_segment) as rmsd_segment
     from between_references
     group by target, state_a, state_b
 )
@@ -46,6 +43,6 @@ select
         when rmsd_chain > complex_rmsd_chain and pairs.tm_region < complex_tm_region then 'complex'
         else 'easy'
     end as difficulty,
-    is_indistinct
+    rmsd_segment is null and pairs.tm_region > thresholds.tm_region as is_indistinct
 from pairs
-cross join stored.thresholds
+inner join stored.thresholds using (target)

@@ -1,6 +1,8 @@
 -- One row per target: its states, and its hardest and its closest pair of them.
 with counts as (
-    select target, count(*) as n_states from stored.reference_states
+    select target, count(state) as n_states
+    from stored.targets
+    left join stored.reference_states using (target)
     group by target
 )
 
@@ -9,7 +11,8 @@ select
     n_states,
     only_state is not null as is_control,
     min(difficulty) as difficulty,
-    bool_or(is_indistinct) as is_indistinct
+    bool_or(is_indistinct) as is_indistinct,
+    n_states > 1 and only_state is null as has_alternatives
 from counts
 inner join stored.targets using (target)
 left join pair_separation using (target)

@@ -16,7 +16,7 @@ kinds as (
 
 subsets as (
     select target, unnest(range(1 << n_states)) as subset from target_difficulty
-    where not is_control
+    where has_alternatives
 ),
 
 -- Inclusion and exclusion over the subsets of states that a draw could miss.
@@ -30,12 +30,6 @@ avoiding as (
     from kinds
     inner join subsets using (target)
     group by target, method, subset
-),
-
-budgets as (
-    select (step * power(10, decade))::bigint as budget
-    from (values (1), (2), (5)) as steps (step)
-    cross join range(7) as decades (decade)
 )
 
 select
@@ -55,5 +49,5 @@ select
         end
     ), 0), 8) as success_chance
 from avoiding
-inner join budgets on budget <= n_models
+inner join internal.budgets on budget <= n_models
 group by target, method, budget, n_models

@@ -1,23 +1,37 @@
 -- One row per target with a scored model: success over all methods together, where one method may
--- find one state and another the other.
-with by_target as (
+-- find one state and another the other. Models that were given a state's own structure as their
+-- template are left out.
+with by_method as (
     select
         target,
+        method,
+        coalesce(list(distinct state) filter (where state != 'other'), []) as states_found
+    from model_states
+    anti join stored.model_templates using (model_id, method, target)
+    where state is not null
+    group by target, method
+),
+
+by_target as (
+    select
+        target,
+        n_states,
+        difficulty,
         count(*) as n_methods,
         list_sort(list_distinct(flatten(list(states_found)))) as states_found,
-        coalesce(list(method order by method) filter (where is_success), []) as successful_methods
-    from target_success
-    where is_success is not null
-    group by target
+        coalesce(list(method order by method) filter (where len(states_found) = n_states), [])
+            as successful_methods
+    from by_method
+    inner join target_difficulty using (target)
+    where has_alternatives
+    group by target, n_states, difficulty
 )
 
 select
     target,
     n_methods,
     len(states_found) = n_states as is_success,
-    len(states_found) = n_states and is_indistinct as is_doubtful,
     states_found,
     successful_methods,
     difficulty
 from by_target
-inner join target_difficulty using (target)

@@ -2,8 +2,7 @@
 with counts as (
     select
         count(*) as n_targets,
-        count(*) filter (where is_success) as n_successes,
-        count(*) filter (where is_doubtful) as n_doubtful
+        count(*) filter (where is_success) as n_successes
     from combined_success
 )
 
@@ -12,6 +11,5 @@ select
     n_successes,
     n_successes / nullif(n_targets, 0) as success_rate,
     wilson(n_successes, n_targets, -1) as ci_low,
-    wilson(n_successes, n_targets, 1) as ci_high,
-    n_doubtful
+    wilson(n_successes, n_targets, 1) as ci_high
 from counts

@@ -32,4 +32,4 @@ select
     other_share
 from by_rule
 inner join target_difficulty using (target)
-where not is_control
+where has_alternatives

@@ -3,10 +3,21 @@ with counts as (
     select
         method,
         count(is_success) as n_targets,
-        count(*) filter (where is_success) as n_successes,
-        count(*) filter (where is_doubtful) as n_doubtful,
-        coalesce(sum(n_models) filter (where is_success is not null), 0)::bigint as n_models
+        count(*) filter (where is_success) as n_successes
     from target_success
+    group by method
+),
+
+-- A model that belongs to several targets is still one model.
+models as (
+    select
+        method,
+        count(distinct model_id) as n_models,
+        count(distinct model_id) filter (where template_state is not null) as n_given_state
+    from model_states
+    inner join target_difficulty using (target)
+    left join stored.model_templates using (model_id, method, target)
+    where state is not null and has_alternatives
     group by method
 )
 
@@ -17,6 +28,7 @@ select
     n_successes / nullif(n_targets, 0) as success_rate,
     wilson(n_successes, n_targets, -1) as ci_low,
     wilson(n_successes, n_targets, 1) as ci_high,
-    n_doubtful,
-    n_models
+    coalesce(n_models, 0) as n_models,
+    coalesce(n_given_state, 0) as n_given_state
 from counts
+left join models using (method)

@@ -1,4 +1,5 @@
--- One row per target and method: did the method find every state? NULL for a single-fold control.
+-- One row per target and method: did the method find every state? NULL for a single-fold control,
+-- and for a target with under two states.
 with by_state as (
     select
         target,
@@ -26,13 +27,12 @@ select
     target,
     method,
     n_scored as n_models,
-    case when n_scored > 0 and not is_control then len(states_found) = n_states end as is_success,
+    case when n_scored > 0 and has_alternatives then len(states_found) = n_states end as is_success,
     is_success and n_rarest / n_scored >= populated_share as is_success_populated,
-    is_success and is_indistinct as is_doubtful,
     n_states,
     len(states_found) as n_states_found,
     states_found,
     n_unscored
 from by_method
 inner join target_difficulty using (target)
-cross join stored.thresholds
+inner join stored.thresholds using (target)

@@ -15,8 +15,9 @@ from foldaudit.lake.structures import sequence_id
 from foldaudit.lake.tables import ALIGNMENTS, PANELS, Table
 from foldaudit.pipeline.alignments.batches import AlignTask, align_batch
 from foldaudit.pipeline.context import RunContext
+from foldaudit.pipeline.rule_columns import rule_of_target
 from foldaudit.structures.alignment import aligner_version
-from foldaudit.study.schema import Rules
+from foldaudit.study.loading import Study
 
 _BATCH_RESIDUES = (10_000, 1_000_000)
 
@@ -55,9 +56,11 @@ def find_alignments(
     )
 
 
-def is_long_enough(rules: Rules) -> pl.Expr:
+def is_long_enough(study: Study) -> pl.Expr:
     """A target shorter than the usual minimum must align from end to end."""
-    return pl.col("n_aligned") >= pl.min_horizontal(rules.match_residues, "length")
+    return pl.col("n_aligned") >= pl.min_horizontal(
+        rule_of_target(study, "match_residues"), "length"
+    )
 
 
 def live_panels(lake: Lake, targets: pl.DataFrame) -> pl.DataFrame:

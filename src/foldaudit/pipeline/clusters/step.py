@@ -19,7 +19,7 @@ from foldaudit.study.loading import Study
 
 def clusters_inputs(study: Study, lake: Lake) -> str:
     stored = lake.version(tables.TARGETS, tables.MODELS, tables.MODEL_CHAINS)
-    return fingerprint(stored, _method(study))
+    return fingerprint(stored, *(_method(study, target) for target in study.targets))
 
 
 def update_clusters(context: RunContext) -> None:
@@ -38,8 +38,10 @@ def update_clusters(context: RunContext) -> None:
     lake.commit(replace={tables.CLUSTERINGS: listed}, inputs={"clusters": inputs})
 
 
-def _method(study: Study) -> str:
-    return fingerprint(CLUSTERING_VERSION, aligner_version(), study.settings.rules.cluster_sample)
+def _method(study: Study, target: str) -> str:
+    return fingerprint(
+        CLUSTERING_VERSION, aligner_version(), study.target_rules[target].cluster_sample
+    )
 
 
 def _groups(study: Study, lake: Lake) -> pl.DataFrame:
@@ -60,8 +62,8 @@ def _groups(study: Study, lake: Lake) -> pl.DataFrame:
         )
     )
     members = (pl.col(name).list.join(" ") for name in ("model_id", "chain", "structure_id"))
-    described = groups.select("sequence", "cluster_radius", *members)
-    ids = [fingerprint(*row, _method(study)) for row in described.iter_rows()]
+    described = groups.select("target", "sequence", "cluster_radius", *members)
+    ids = [fingerprint(*row, _method(study, target)) for target, *row in described.iter_rows()]
     return groups.with_columns(clustering_id=pl.Series(ids, dtype=pl.String))
 
 
@@ -73,7 +75,7 @@ def _tasks(study: Study, lake: Lake, due: pl.DataFrame) -> Iterator[ClusterTask]
     for (clustering_id,), rows in located.group_by("clustering_id"):
         first: dict[str, Any] = rows.row(0, named=True)
         members = [Member(*row) for row in rows.select(*columns, "part").iter_rows()]
-        size = study.settings.rules.cluster_sample
+        size = study.target_rules[first["target"]].cluster_sample
         yield ClusterTask(
             lake.root, str(clustering_id), first["sequence"], members, first["cluster_radius"], size
         )

@@ -6,23 +6,24 @@ import pyarrow.dataset as ds
 from foldaudit.lake import tables
 from foldaudit.lake.store import Lake
 from foldaudit.pipeline.alignments.search import is_long_enough
+from foldaudit.pipeline.rule_columns import rule_of_target
 from foldaudit.structures.alignment import align
 from foldaudit.structures.formats import structure_stem
 from foldaudit.structures.ids import split_chain_id
-from foldaudit.study.schema import Settings
+from foldaudit.study.loading import Study
 
 
-def is_member(settings: Settings, margin: float = 0.0) -> pl.Expr:
+def is_member(study: Study, margin: float = 0.0) -> pl.Expr:
     """Test an alignment: at `min_identity`, and over half of the target or all of its region."""
-    rules = settings.rules
+    coverage = rule_of_target(study, "ensemble_coverage")
     spans_region = (pl.col("aligned_start") <= pl.col("region_start")) & (
         pl.col("aligned_stop") >= pl.col("region_stop")
     )
     return (
-        is_long_enough(rules)
-        & (pl.col("evalue") < rules.match_evalue)
-        & (pl.col("identity") >= settings.pdb.min_identity - margin)
-        & ((pl.col("coverage") >= rules.ensemble_coverage - margin) | spans_region.fill_null(False))
+        is_long_enough(study)
+        & (pl.col("evalue") < rule_of_target(study, "match_evalue"))
+        & (pl.col("identity") >= study.settings.pdb.min_identity - margin)
+        & ((pl.col("coverage") >= coverage - margin) | spans_region.fill_null(False))
     )
 
 

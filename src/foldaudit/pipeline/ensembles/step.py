@@ -17,7 +17,7 @@ from foldaudit.study.loading import Study
 
 def ensembles_inputs(study: Study, lake: Lake) -> str:
     stored = lake.version(tables.TARGETS, tables.PDB_INDEX, tables.PDB_LEDGER)
-    described = repr((study.settings.pdb, study.settings.rules))
+    described = repr((study.settings.pdb, study.target_rules))
     return fingerprint(described, stored, package_version("foldaudit"))
 
 
@@ -73,7 +73,7 @@ def _search(
 ) -> pl.DataFrame:
     ids = index["sequence_ids"].explode().drop_nulls()
     alignments = find_alignments(context, targets, tables.PDB_SEQUENCES, ids)
-    return alignments.filter(membership.is_member(context.study.settings, margin))
+    return alignments.filter(membership.is_member(context.study, margin))
 
 
 def _store_candidates(

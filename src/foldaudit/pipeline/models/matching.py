@@ -5,7 +5,8 @@ import polars as pl
 from foldaudit.lake import tables
 from foldaudit.lake.store import Lake
 from foldaudit.pipeline.alignments.search import is_long_enough
-from foldaudit.study.schema import Rules
+from foldaudit.pipeline.rule_columns import rule_of_target
+from foldaudit.study.loading import Study
 
 
 def target_sequences(lake: Lake) -> pl.DataFrame:
@@ -19,7 +20,14 @@ def target_sequences(lake: Lake) -> pl.DataFrame:
     )
 
 
-def match_chains(chains: pl.DataFrame, alignments: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+def matching_rules(study: Study) -> list[tuple[float, ...]]:
+    """Return the thresholds that `match_chains` depends on."""
+    return [
+        (r.match_identity, r.match_residues, r.match_evalue) for r in study.target_rules.values()
+    ]
+
+
+def match_chains(chains: pl.DataFrame, alignments: pl.DataFrame, study: Study) -> pl.DataFrame:
     """Match chains with targets.
 
     Parameters
@@ -32,8 +40,8 @@ def match_chains(chains: pl.DataFrame, alignments: pl.DataFrame, rules: Rules) -
     The matching rows of `chains`, with `target`, `identity` and `coverage`.
     """
     alignments = (
-        alignments.filter(is_long_enough(rules))
-        .with_columns(is_close=pl.col("identity") >= rules.match_identity)
+        alignments.filter(is_long_enough(study))
+        .with_columns(is_close=pl.col("identity") >= rule_of_target(study, "match_identity"))
         .sort("is_close", "n_identical", "identity", "coverage", descending=True)
         .unique(["sequence_id", "target"], keep="first", maintain_order=True)
     )
@@ -41,7 +49,9 @@ def match_chains(chains: pl.DataFrame, alignments: pl.DataFrame, rules: Rules) -
     by_sequence = chains.filter(pl.col("named").is_null()).join(
         alignments.filter("is_close").filter(is_best), on="sequence_id"
     )
-    related = alignments.filter(pl.col("is_close") | (pl.col("evalue") < rules.match_evalue))
+    related = alignments.filter(
+        pl.col("is_close") | (pl.col("evalue") < rule_of_target(study, "match_evalue"))
+    )
     # A distant homolog is scored, but not where it is the partner of the target itself.
     by_name = (
         chains.with_columns(target="named")

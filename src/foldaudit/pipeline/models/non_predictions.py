@@ -3,7 +3,7 @@
 import polars as pl
 
 from foldaudit.lake.store import Lake
-from foldaudit.lake.tables import REFERENCE_STATES
+from foldaudit.lake.tables import REFERENCE_STATES, TARGETS
 from foldaudit.sources.predictors import naming
 from foldaudit.structures.formats import is_trajectory
 from foldaudit.structures.ids import split_chain_id, split_file_stem
@@ -11,8 +11,11 @@ from foldaudit.structures.ids import split_chain_id, split_file_stem
 
 def why_not_a_prediction(lake: Lake, frames: pl.DataFrame, chains: pl.DataFrame) -> pl.Expr:
     """Return an expression on `frames`: the reason to skip one, or NULL."""
-    references = lake.read(REFERENCE_STATES, ["structure", "chain_trace_id"])
-    holding_one = chains.join(references, on="chain_trace_id", how="semi")["structure_id"]
+    references = lake.read(REFERENCE_STATES, ["structure", "chain_trace_id"]).drop_nulls(
+        "structure"
+    )
+    traces = pl.concat(lake.read(each, ["chain_trace_id"]) for each in (REFERENCE_STATES, TARGETS))
+    holding_one = chains.join(traces, on="chain_trace_id", how="semi")["structure_id"]
     # A reference that was moved in space, or revised, still has its name and still has no pLDDT.
     ids = {parts[0] for parts in map(split_chain_id, references["structure"]) if parts}
     bare = frames.filter(~pl.col("has_plddt") & ~pl.col("is_named"))

@@ -5,14 +5,14 @@ from foldaudit.lake import tables
 from foldaudit.lake.store import Lake
 from foldaudit.pipeline.context import RunContext
 from foldaudit.pipeline.models.ingestion import ingest
+from foldaudit.pipeline.models.matching import matching_rules
 from foldaudit.pipeline.models.study_models import list_study_models
 from foldaudit.sources.predictors.finding import find_predictions
 from foldaudit.study.loading import Study
 
 
 def models_inputs(study: Study, lake: Lake) -> str:
-    rules = study.settings.rules
-    matching = (rules.match_identity, rules.match_residues, rules.match_evalue)
+    matching = matching_rules(study)
     stored = (tables.TARGETS, tables.REFERENCE_STATES, tables.FILE_LEDGER, tables.FRAME_LEDGER)
     entries = study.settings.predictions
     ptm_tables = [file_stamp(study.resolve(each.ptm_table)) for each in entries if each.ptm_table]

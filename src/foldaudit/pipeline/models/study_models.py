@@ -87,7 +87,7 @@ def _match(context: RunContext, models: pl.DataFrame, chains: pl.DataFrame) -> p
     alignments = find_alignments(
         context, target_sequences(context.lake), tables.CHAINS, candidates["sequence_id"]
     )
-    matched = match_chains(candidates, alignments, context.study.settings.rules)
+    matched = match_chains(candidates, alignments, context.study)
     key = tables.MODEL_CHAINS.key
     return matched.sort(*key, "structure_id").unique(key, keep="first", maintain_order=True)
 

@@ -18,7 +18,7 @@ def match_templates(lake: Lake, models: pl.DataFrame, model_chains: pl.DataFrame
     names = pl.DataFrame(
         [
             (target, state, name.lower())
-            for target, state, structure, path in states.rows()
+            for target, state, structure, path in states.drop_nulls("structure").rows()
             for name in (state, safe_file_name(state), structure, bare_name(path or structure))
         ],
         schema=dict.fromkeys(("target", "template_state", "template"), pl.String),

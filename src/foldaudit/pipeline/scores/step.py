@@ -27,7 +27,7 @@ _EXPERIMENTS = (tables.ENSEMBLE_CHAINS, tables.REFERENCE_STATES)
 
 
 def scores_inputs(_study: Study, lake: Lake) -> str:
-    models = (tables.MODEL_CHAINS, tables.MODEL_TEMPLATES)
+    models = (tables.MODELS, tables.MODEL_CHAINS, tables.MODEL_TEMPLATES)
     return lake.version(*_EXPERIMENTS, *models, tables.MEASUREMENT_SPECS)
 
 
@@ -54,7 +54,10 @@ def _missing_measurements(lake: Lake) -> pl.DataFrame:
     models = lake.read(tables.MODEL_CHAINS, [*_CHAIN, *tables.MODELS.key])
     templated = models.join(lake.read(tables.MODEL_TEMPLATES), on=["target", *tables.MODELS.key])
     everything = pl.concat([experiments, models.select(_CHAIN)])
+    origins = lake.read(tables.MODELS, [*tables.MODELS.key, "is_experimental"])
+    experimental = origins.filter("is_experimental")
     only_for = {
+        Scope.MODELS: models.join(experimental, on=tables.MODELS.key, how="anti"),
         Scope.EXPERIMENTS: experiments,
         Scope.TEMPLATES: templated.select(*_CHAIN, spec_label="template_state"),
     }
@@ -93,5 +96,6 @@ def _tasks(context: RunContext, missing: pl.DataFrame, seed: str) -> Iterator[Me
 
 
 def _cost(spec: MeasurementSpec) -> int:
-    n_residues = int(spec.reference.chain.is_observed.sum()) if spec.metric.runs_tm_align else 0
-    return max(n_residues**2, _LEAST_COST)
+    if spec.reference is None or not spec.metric.runs_tm_align:
+        return _LEAST_COST
+    return max(int(spec.reference.chain.is_observed.sum()) ** 2, _LEAST_COST)

@@ -4,7 +4,8 @@ import tomllib
 from importlib import resources
 from typing import Any
 
-BENCHMARKS = ("fold-switch-92", "fold-switch-new", "cryptic-pocket-16")
+FOLD_SWITCH_92 = "fold-switch-92"
+BENCHMARKS = (FOLD_SWITCH_92, "fold-switch-new", "cryptic-pocket-16")
 
 
 def benchmark_targets(name: str) -> dict[str, Any]:

@@ -28,8 +28,8 @@ def measure_model_pairs(connection: Connection, lake: Lake) -> list[dict[str, An
     for pair in pairs:
         first, second = (chains[pair[f"structure_{side}"]][pair[f"chain_{side}"]] for side in "ab")
         reference = replace(regions[pair["target"], pair["state_a"]], chain=first)
-        for metric in KINDS[pair["kind"]].own_metrics:
+        if metric := KINDS[pair["kind"]].segment_metric:
             with suppress(UnmeasurableError):
-                values = metric.function(Comparison(reference, [second]))
+                values = metric.function(Comparison([second], reference))
                 pair |= {name: value for name, (value,) in values.items()}
     return pairs
