@@ -104,7 +104,7 @@
   function addMolecules(holder, molecules) {
     const caption = molecules.length
       ? "Superposed on the first reference, with the region in each state's colour; models are thin. Drag to turn."
-      : "No data. This needs a resolved target, and the lake beside the warehouse.";
+      : "No data. This needs a resolved target with states, and the lake beside the warehouse.";
     const box = element("figure", { className: molecules.length ? "molecules" : "empty" });
     const controls = element("div", { className: "controls" });
     box.append(element("h2", {}, "References and best models"), element("figcaption", {}, caption), controls);

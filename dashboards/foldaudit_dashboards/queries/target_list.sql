@@ -25,6 +25,12 @@ counts as (
     group by target, method
 ),
 
+on_the_way as (
+    select target, method, sum(weight) as n_between from model_states
+    where is_between
+    group by target, method
+),
+
 methods as (
     select
         target,
@@ -34,11 +40,13 @@ methods as (
         list_distinct(flatten(list(states_found))) as found,
         list(
             method || ': ' || coalesce(by_state, 'no scored model') || '.'
+            || coalesce(format(' Between two states: {:t,g}.', round(n_between, 1)), '')
             || coalesce(' Memorization: ' || verdict || '.', '')
             order by method
         ) as by_method
     from target_success
     left join counts using (target, method)
+    left join on_the_way using (target, method)
     left join (
         select target, method, verdict
         from target_verdicts

@@ -113,8 +113,8 @@ def _fit_site(separation: Separation, thresholds: Thresholds) -> Border:
 
 def _fit_features(_: Separation, __: Thresholds) -> Border:
     reason = (
-        "The states have `where`. A chain is in the state whose conditions all hold, if the "
-        "protein around those atoms is folded."
+        "A chain is in the state whose conditions all hold, if the protein around those atoms is "
+        "folded."
     )
     return Border("n_unmet", 0, reason)
 

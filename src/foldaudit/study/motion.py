@@ -59,6 +59,8 @@ def resolve_motion(
     judged_as, border = _choose_rule(kind, separation, rules)
     is_derived = not given or (not target.has_region and not target.conditions)
     description = _describe(judged_as, separation, change, numbering, target)
+    if description and border.metric != "rmsd_chain" and separation.has_pairs:
+        description += f" The whole chains differ by {separation.rmsd_chain:.1f} Å."
     return TargetMotion(judged_as, regions, border, is_derived, description)
 
 
@@ -157,12 +159,11 @@ def _describe(
     def moved(stretch: Stretch) -> str:
         return numbered(region_at(first.chain, stretch.positions), numbering)
 
-    whole = f"The whole chains differ by {separation.rmsd_chain:.1f} Å."
     if change is None:
         size = f"{separation.rmsd_region:.1f} Å" if len(first.region.positions) > 2 else None
         fitted = f", and differ by {size} when fitted on themselves" if size else ""
-        return f"Residues {numbered(first.region, numbering)} {kind.verb}{fitted}. {whole}"
+        return f"Residues {numbered(first.region, numbering)} {kind.verb}{fitted}."
     others = ", ".join(f"{moved(each)} by {each.shift:.1f} Å" for each in change.other_loops)
     also = f" Also moving, and not judged: {others}." if others else ""
     verb = change.kind.verb
-    return f"Residues {moved(change.region)} {verb}, by {change.region.shift:.1f} Å.{also} {whole}"
+    return f"Residues {moved(change.region)} {verb}, by {change.region.shift:.1f} Å.{also}"
