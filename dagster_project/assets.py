@@ -7,7 +7,7 @@ import dagster as dg
 
 from dagster_project.metadata import column_schema, preview, table_metadata, view_schema
 from foldaudit.lake import tables
-from foldaudit.pipeline.context import RunContext
+from foldaudit.pipeline.context import RunContext, watching_for_damage
 from foldaudit.pipeline.publication import ChecksFailedError, update_warehouse
 from foldaudit.pipeline.steps import STEPS, Step, last_steps
 from foldaudit.warehouse.checks import CheckResult, check_descriptions
@@ -26,11 +26,10 @@ def _step_asset(step: Step) -> dg.AssetsDefinition:
         metadata=column_schema(step.table),
     )
     def materialize(run: dg.ResourceParam[RunContext]) -> Result:
-        amount = step.update(run)
-        work = {step.work: amount} if step.work else {}
-        return dg.MaterializeResult(
-            metadata=work | table_metadata(run.lake, step.table, **step.previews)
-        )
+        with watching_for_damage(run.lake):
+            amount = step.update(run)
+            stored = table_metadata(run.lake, step.table, **step.previews)
+        return dg.MaterializeResult(metadata=({step.work: amount} if step.work else {}) | stored)
 
     return materialize
 
@@ -46,7 +45,8 @@ def _step_asset(step: Step) -> dg.AssetsDefinition:
 def warehouse(run: dg.ResourceParam[RunContext]) -> Iterator[Result | dg.AssetCheckResult]:
     """warehouse.duckdb, with every view. It is replaced only by one that passes the checks."""
     try:
-        publication = update_warehouse(run)
+        with watching_for_damage(run.lake):
+            publication = update_warehouse(run)
     except ChecksFailedError as error:
         yield from map(_check_result, error.results)
         raise
@@ -66,7 +66,8 @@ def warehouse(run: dg.ResourceParam[RunContext]) -> Iterator[Result | dg.AssetCh
 @dg.asset(deps=[warehouse], kinds={"html"})
 def report(run: dg.ResourceParam[RunContext]) -> Result:
     """The findings and figures, as one HTML file that needs no network."""
-    file, is_new = update_report(run.lake)
+    with watching_for_damage(run.lake):
+        file, is_new = update_report(run.lake)
     size = dg.MetadataValue.float(round(file.stat().st_size / 1e6, 1))
     return dg.MaterializeResult(
         metadata={"path": dg.MetadataValue.path(file), "is_new": is_new, "megabytes": size}

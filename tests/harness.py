@@ -21,8 +21,8 @@ from typer.testing import CliRunner
 import foldaudit
 from dagster_project.launching import _create_home
 from foldaudit._base.fingerprints import file_stamp
-from foldaudit.lake.store import Lake, locked_lake
-from foldaudit.pipeline.context import RunContext
+from foldaudit.lake.store import Lake
+from foldaudit.pipeline.context import RunContext, study_lake
 from foldaudit.pipeline.publication import update_warehouse
 from foldaudit.pipeline.steps import STEPS
 from foldaudit.simulation.colabfold import Planned, write_job
@@ -102,7 +102,7 @@ class Project:
     def run(self, until="warehouse"):
         """Run the steps up to this one, and note how much work each did."""
         study, work = load_study(self.folder), {}
-        with locked_lake(study.lake) as lake:
+        with study_lake(study) as lake:
             context = RunContext(study, lake, WORKERS)
             for step in STEPS:
                 work[step.name] = step.update(context)

@@ -15,10 +15,18 @@ import polars as pl
 import vl_convert
 
 from foldaudit._base.cache import cache_folder
+from foldaudit._base.errors import UserError
+from foldaudit.lake.format import FORMAT_VERSION
 from foldaudit.lake.paths import REPORT_FILE
 from foldaudit.lake.store import Lake
 from foldaudit.lake.writing import write_file, write_output
-from foldaudit.warehouse.connection import Connection, find_warehouse, open_warehouse, records
+from foldaudit.warehouse.connection import (
+    Connection,
+    find_warehouse,
+    open_warehouse,
+    published_format,
+    records,
+)
 from foldaudit.warehouse.findings import findings, is_simulated
 from foldaudit_dashboards.figures import OVERVIEW, PER_TARGET, Figure
 from foldaudit_dashboards.molecules import molecules
@@ -31,6 +39,8 @@ def write_report(study: str | os.PathLike[str], out: Path | None = None) -> Path
     """Write the report of a study's published warehouse, by default into its lake."""
     warehouse = find_warehouse(study)
     with closing(open_warehouse(warehouse)) as connection:
+        if published_format(connection) < FORMAT_VERSION:
+            raise UserError(f"{warehouse} is from an older foldaudit. Run the study first")
         page = render_report(connection, Lake(warehouse.parent))
     file = out or warehouse.parent / REPORT_FILE
     write_output(file, page.encode(), warehouse.parent)

@@ -45,8 +45,7 @@ StudyPath = Annotated[Path, typer.Argument(metavar="STUDY", help="A study file, 
 WorkerCount = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Processes to use. Default: one per core.")
 ]
-
-
+Yes = Annotated[bool, typer.Option("--yes", help="Don't ask first.")]
 Query = Annotated[str, typer.Argument(metavar="QUERY", help="SQL that returns `model_id`.")]
 
 
@@ -177,7 +176,7 @@ def export(
 def remove(
     study: StudyPath,
     query: Query,
-    yes: Annotated[bool, typer.Option("--yes", help="Don't ask first.")] = False,
+    yes: Yes = False,
 ) -> None:
     """Delete the selected models from the lake, after saying how many, and run the study."""
     from foldaudit_cli import upkeep
@@ -194,11 +193,24 @@ def restore(study: StudyPath) -> None:
 
 
 @app.command()
-def verify(study: StudyPath) -> None:
-    """Check every stored file against its checksum."""
+def prune(study: StudyPath, yes: Yes = False) -> None:
+    """Run the study, and delete superseded structures from the lake, after saying how many."""
     from foldaudit_cli import upkeep
 
-    upkeep.verify(study)
+    upkeep.prune(study, yes)
+
+
+@app.command()
+def verify(
+    study: StudyPath,
+    repair: Annotated[
+        bool, typer.Option("--repair", help="Set damaged files aside, for a run to make again.")
+    ] = False,
+) -> None:
+    """Check every stored file against its checksum, and say how a damaged one can be mended."""
+    from foldaudit_cli import upkeep
+
+    upkeep.verify(study, repair)
 
 
 @app.command()

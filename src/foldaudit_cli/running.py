@@ -10,7 +10,7 @@ from foldaudit._base.errors import UserError
 from foldaudit._base.progress import log
 from foldaudit._base.wording import counted
 from foldaudit.lake.paths import REPORT_FILE, WAREHOUSE_FILE
-from foldaudit.pipeline.context import open_context
+from foldaudit.pipeline.context import LakeMendedError, open_context
 from foldaudit.simulation.demo import write_demo
 from foldaudit.study.loading import load_study
 from foldaudit.warehouse import findings
@@ -21,8 +21,15 @@ _CHECKOUT_LAKES = Path("data_lake")
 
 def run_study(location: Path, workers: int | None, scheduler: str | None = None) -> None:
     study = load_study(location)
-    with open_context(study, workers, scheduler) as context:
-        is_new = materialize_study(context)
+
+    def materialize() -> bool:
+        with open_context(study, workers, scheduler) as context:
+            return materialize_study(context)
+
+    try:
+        is_new = materialize()
+    except LakeMendedError:
+        is_new = materialize()
     file = study.lake / WAREHOUSE_FILE
     with closing(open_warehouse(file)) as connection:
         if not is_new:

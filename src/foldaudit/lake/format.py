@@ -4,7 +4,7 @@ from pathlib import Path
 
 from foldaudit._base.errors import UserError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def refuse_newer_format(where: Path, version: int) -> None:

@@ -20,6 +20,12 @@ class Manifest(msgspec.Struct):
     inputs: dict[str, str] = {}
     # Of the published warehouse, last; and of the one before, while they are being swapped.
     warehouse_checksums: list[str] = []
+    # Searches for predictions that were finished. A stopped one goes on under its number.
+    n_searches: int = 0
+    # False from when parts were adopted or dropped until `chains` has been filled up again.
+    are_chains_whole: bool = True
+    # The study file that the stored paths start from, relative to the lake.
+    study: str | None = None
 
 
 class _Format(msgspec.Struct):

@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 import polars as pl
 
+from foldaudit.lake import format_1
 from foldaudit.lake.store import Lake
 from foldaudit.lake.structure_index import load_structures
 from foldaudit.lake.tables import MEASUREMENT_SPECS
@@ -45,6 +46,8 @@ def load_specs(lake: Lake, rows: pl.DataFrame) -> dict[str, MeasurementSpec]:
 def load_state_regions(lake: Lake) -> dict[tuple[str, str], ReferenceRegion]:
     """Return each state's reference and region, by target and state."""
     rows = lake.read(MEASUREMENT_SPECS).filter(scope=Scope.STATES.value)
+    if not lake.parts(MEASUREMENT_SPECS):
+        rows = format_1.state_specs(lake)
     references = _load_references(lake, rows)
     keys = rows["target", "spec_label", "reference_id"].rows()
     return {(target, state): references[reference_id] for target, state, reference_id in keys}

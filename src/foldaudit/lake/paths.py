@@ -7,6 +7,7 @@ LOCK_FILE = ".lock"
 TABLES_FOLDER = "tables"
 DAGSTER_FOLDER = "dagster"
 DOWNLOADS_FOLDER = "downloads"
+DAMAGED_FOLDER = "damaged"
 PARTIAL_PREFIX = ".partial-"
 
 OWN_NAMES = (
@@ -16,4 +17,5 @@ OWN_NAMES = (
     TABLES_FOLDER,
     DAGSTER_FOLDER,
     DOWNLOADS_FOLDER,
+    DAMAGED_FOLDER,
 )

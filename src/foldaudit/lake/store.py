@@ -1,6 +1,6 @@
 """A lake: reading its tables, and committing changes to them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
@@ -19,7 +19,7 @@ from foldaudit.lake.parts import Part, write_part
 from foldaudit.lake.paths import LOCK_FILE, MANIFEST_FILE
 from foldaudit.lake.tables import Table
 
-_CHECKED_PARQUET = ds.ParquetFileFormat(page_checksum_verification=True, pre_buffer=False)
+CHECKED_PARQUET = ds.ParquetFileFormat(page_checksum_verification=True, pre_buffer=False)
 
 Rows: TypeAlias = pa.Table | pl.DataFrame
 
@@ -43,7 +43,7 @@ class Lake:
     def dataset(self, table: Table, parts: Sequence[Part] | None = None) -> ds.Dataset:
         paths = [str(self.root / part.path) for part in (parts or self.parts(table))]
         return ds.FileSystemDataset.from_paths(
-            paths, table.schema, _CHECKED_PARQUET, LocalFileSystem()
+            paths, table.schema, CHECKED_PARQUET, LocalFileSystem()
         )
 
     def read(
@@ -63,10 +63,12 @@ class Lake:
         replace: Mapping[Table, Rows] | None = None,
         written: Iterable[Part] = (),
         inputs: Mapping[str, str] | None = None,
+        **fields: object,
     ) -> None:
         """Make several changes at once, or none of them.
 
         `written` are parts that workers wrote, to be appended; `inputs` marks steps as finished.
+        `fields` replace those of the manifest.
         """
         replaced = {table.name for table in replace or {}}
         changes = {**(append or {}), **(replace or {})}
@@ -78,7 +80,17 @@ class Lake:
         kept = [p for p in self.manifest.parts if p.table not in replaced and p not in added]
         parts = sorted(kept + added, key=lambda part: part.table)
         finished = {**self.manifest.inputs, **(inputs or {})}
-        self.amend(parts=parts, versions=versions, inputs=finished)
+        self.amend(parts=parts, versions=versions, inputs=finished, **fields)
+
+    def drop(self, parts: Collection[Part]) -> None:
+        """Take parts out of the lake, and have every step look again at what it lacks."""
+        self.amend(
+            parts=[part for part in self.manifest.parts if part not in parts],
+            versions=self.manifest.versions
+            | {p.table: fingerprint(self.manifest.versions.get(p.table), p.sha256) for p in parts},
+            inputs=dict.fromkeys(self.manifest.inputs, ""),
+            are_chains_whole=False,
+        )
 
     def write(self, table: Table, rows: Rows) -> Part:
         arrow = rows.rechunk().to_arrow() if isinstance(rows, pl.DataFrame) else rows

@@ -53,15 +53,32 @@ FILE_LEDGER = declare(
     "file_ledger",
     "One row per file or archive member that was read. The last row of a key is in force.",
     key="path",
-    values="source stamp is_archive status reason",
+    values="disk_path stamp is_provisional is_archive status reason",
 )
 _METADATA = "job network seed sample recycle rank is_relaxed is_experimental ptm iptm ranking_score"
-FRAME_LEDGER = declare(
-    "frame_ledger",
-    "One row per model in a file. The last row of a key is in force; an empty one ends it.",
-    key="path frame",
-    values="structure_id trace_id has_plddt folder tag is_named is_alias files_stamp "
-    f"{_METADATA} weights params",
+SIGHTINGS = declare(
+    "sightings",
+    "One row per reading of a file and model in it. No row is ever changed.",
+    key="read_batch path frame",
+    values="search reader files_stamp file_hash structure_id trace_id has_plddt "
+    f"folder tag is_named is_alias is_in_archive {_METADATA} weights params",
+)
+ABSENCES = declare(
+    "absences",
+    "One row per time that a sighted file went missing, and one more if it came back.",
+    key="path lost_in back_in",
+)
+REMOVALS = declare(
+    "removals",
+    "One row per sighting of a model that the user removed.",
+    key="path frame trace_id",
+    values="is_local",
+)
+CARRIED_IDS = declare(
+    "carried_ids",
+    "One row per model and method of a format 1 lake, with the id that it keeps.",
+    key="model_id method",
+    values="path frame trace_id",
 )
 REFERENCE_LEDGER = declare(
     "reference_ledger",
@@ -96,6 +113,12 @@ PANELS = declare(
     "One row per set of target sequences that was searched with, and sequence in it.",
     key="panel_id target_sequence_id",
     values="aligner_version",
+)
+RELAXATIONS = declare(
+    "relaxations",
+    "One row per structure and unrelaxed one that, by their names, it may have come from.",
+    key="structure_id unrelaxed_id",
+    values="rmsd_in_place rmsd_fitted is_plddt_kept",
 )
 PDB_INDEX = declare(
     "pdb_index",
@@ -176,10 +199,11 @@ MODEL_TEMPLATES = declare(
     "One row per model, method, target and state of it that the model had as its template.",
     key="model_id method target template_state",
 )
-MODEL_FILES = declare(
-    "model_files",
-    "One row per model and frame that holds it, copies included.",
-    "model_id path frame",
+RETIRED_STRUCTURES = declare(
+    "retired_structures",
+    "One row per sighted structure that is superseded or removed wherever it was seen.",
+    key="structure_id",
+    values="is_removed",
 )
 ENSEMBLES = declare(
     "ensembles",

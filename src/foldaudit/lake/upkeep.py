@@ -1,7 +1,8 @@
-"""Keeping a lake small and quick: merging small parts, and deleting what nothing refers to."""
+"""Keeping a lake small and quick: merging small parts, and deleting files that are spent."""
 
 import re
 import shutil
+from pathlib import Path
 
 import polars as pl
 import pyarrow as pa
@@ -13,6 +14,7 @@ from foldaudit.lake import tables
 from foldaudit.lake.parts import Part
 from foldaudit.lake.paths import DOWNLOADS_FOLDER, PARTIAL_PREFIX, TABLES_FOLDER
 from foldaudit.lake.store import Lake
+from foldaudit.lake.structure_index import stored_ids
 from foldaudit.lake.tables import Table
 from foldaudit.metrics.registry import METRICS
 
@@ -22,43 +24,31 @@ _TOLERATED_SMALL_PARTS = 8
 _TOLERATED_DEAD_SHARE = 0.1
 _PART_NAME = re.compile(r"[0-9a-f]+\.parquet")
 _LEDGERS = (
-    *(tables.FILE_LEDGER, tables.FRAME_LEDGER, tables.REFERENCE_LEDGER),
+    *(tables.FILE_LEDGER, tables.REFERENCE_LEDGER),
     *(tables.PDB_LEDGER, tables.PDB_INDEX, tables.RCSB_ENTRIES),
 )
 _KEPT_WHOLE = (
-    tables.RUNS,
-    tables.ENSEMBLE_LOG,
-    tables.PANELS,
-    tables.PDB_SEQUENCES,
-    tables.RCSB_QUERIES,
+    *(tables.STRUCTURES, tables.SIGHTINGS, tables.ABSENCES, tables.REMOVALS, tables.RELAXATIONS),
+    *(tables.RUNS, tables.ENSEMBLE_LOG, tables.PANELS, tables.PDB_SEQUENCES, tables.RCSB_QUERIES),
 )
 
 
-def compact(lake: Lake, live_panels: pl.Series, is_thorough: bool) -> None:
+def compact(lake: Lake, live_panels: pl.Series) -> None:
     """Rewrite parts that are small or hold dead rows. No table's version changes.
 
-    Dead are: ledger rows that a later one replaces, structures that no ledger row names, and
-    results of older versions of a metric, and alignments with targets that are gone (all but
-    `live_panels`).
+    Dead are: repeated rows, ledger rows that a later one replaces, results of older versions of a
+    metric, and alignments with targets that are gone (all but `live_panels`). No structure is.
     """
     # Only a table that a run made, and that this release makes no more, can be unknown.
     _swap(lake, [part for part in lake.manifest.parts if part.table not in tables.TABLES], [])
-    named = []
     for ledger in _LEDGERS:
         rows = lake.latest(ledger)
-        if "structure_id" in ledger.columns:
-            rows = rows.filter(pl.any_horizontal(pl.col(ledger.values).is_not_null()))
-            named.append(rows["structure_id"].drop_nulls())
         dead = lake.row_count(ledger) - len(rows)
         is_scattered = len(lake.parts(ledger)) > _TOLERATED_SMALL_PARTS
         if is_scattered or dead > _TOLERATED_DEAD_SHARE * len(rows):
             _swap(lake, lake.parts(ledger), [lake.write(ledger, rows)] if len(rows) else [])
-    is_named = pl.col("structure_id").is_in(pl.concat(named).unique().implode())
-    _rewrite(lake, tables.STRUCTURES, is_named, 0 if is_thorough else _TOLERATED_DEAD_SHARE)
     # A structure's other rows go with it and not before: it is stored and measured only once.
-    is_stored = pl.col("structure_id").is_in(
-        lake.read(tables.STRUCTURES, ["structure_id"])["structure_id"].implode()
-    )
+    is_stored = pl.col("structure_id").is_in(stored_ids(lake).implode())
     _rewrite(lake, tables.CHAINS, is_stored)
     is_current = pl.col("metric_version").is_in([each.full_version for each in METRICS.values()])
     _rewrite(lake, tables.MEASUREMENTS, is_stored & is_current.fill_null(False))
@@ -69,17 +59,26 @@ def compact(lake: Lake, live_panels: pl.Series, is_thorough: bool) -> None:
         _rewrite(lake, table, pl.lit(True))
 
 
+def delete_structures(lake: Lake, ids: pl.Series) -> None:
+    """Delete structures for good. Only a command that the user confirms may call this."""
+    _rewrite(lake, tables.STRUCTURES, ~pl.col("structure_id").is_in(ids.implode()), tolerated=0)
+
+
 def reclaim(lake: Lake) -> None:
     """Delete parts that the manifest doesn't list, and what killed runs left half written."""
-    listed = {lake.root / part.path for part in lake.manifest.parts}
     table_folders = list((lake.root / TABLES_FOLDER).glob("*/"))
     for folder in (lake.root, lake.root / DOWNLOADS_FOLDER, *table_folders):
         for partial in folder.glob(f"{PARTIAL_PREFIX}*"):
             shutil.rmtree(partial, ignore_errors=True)
-    for folder in table_folders:
-        for file in folder.glob("*.parquet"):
-            if _PART_NAME.fullmatch(file.name) and file not in listed:
-                file.unlink()
+    for file in unlisted_files(lake):
+        file.unlink()
+
+
+def unlisted_files(lake: Lake) -> list[Path]:
+    """Return the files that are named and placed as parts, and that the manifest doesn't list."""
+    listed = {lake.root / part.path for part in lake.manifest.parts}
+    files = (lake.root / TABLES_FOLDER).glob("*/*.parquet")
+    return sorted(file for file in files if _PART_NAME.fullmatch(file.name) and file not in listed)
 
 
 def _rewrite(

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from foldaudit._base.errors import UserError
-from foldaudit._base.wording import listed
 from foldaudit.lake.manifest import Manifest, read_manifest
-from foldaudit.lake.parts import file_checksum
+from foldaudit.lake.parts import Part, file_checksum
 from foldaudit.lake.paths import WAREHOUSE_FILE
 
 
@@ -23,11 +21,15 @@ def verify_lake(root: Path) -> tuple[int, dict[str, str]]:
             return len(expected), faults
 
 
-def require_parts(root: Path, manifest: Manifest) -> None:
-    """Refuse to build on a lake that lacks a part or has one of the wrong size. This is quick."""
-    files = {root / part.path: part.size for part in manifest.parts}
-    if bad := [str(f) for f, size in files.items() if not f.is_file() or f.stat().st_size != size]:
-        raise UserError(f"the lake is damaged. Restore from a backup: {listed(bad, most=3)}")
+def misshapen_parts(root: Path, manifest: Manifest) -> list[Part]:
+    """Return the parts that are missing or of the wrong size. This is quick."""
+    files = {part: root / part.path for part in manifest.parts}
+    return [p for p, file in files.items() if not file.is_file() or file.stat().st_size != p.size]
+
+
+def damaged_parts(root: Path, manifest: Manifest) -> list[Part]:
+    """Return the parts that don't match their checksums. This reads the whole lake."""
+    return [part for part in manifest.parts if _fault(root / part.path, [part.sha256])]
 
 
 def _checksums(manifest: Manifest) -> Iterator[tuple[str, list[str]]]:

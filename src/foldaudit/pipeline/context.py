@@ -5,9 +5,17 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
+from foldaudit._base.errors import RunError, UserError
+from foldaudit._base.progress import log
+from foldaudit._base.wording import counted
+from foldaudit.lake import format_1
 from foldaudit.lake.paths import MANIFEST_FILE
+from foldaudit.lake.repair import mend
 from foldaudit.lake.store import Lake, locked_lake
-from foldaudit.lake.verification import require_parts
+from foldaudit.lake.strays import adopt_strays
+from foldaudit.lake.structure_index import restore_chains
+from foldaudit.lake.verification import damaged_parts, misshapen_parts
+from foldaudit.pipeline.ownership import claim_lake
 from foldaudit.sources.pdb.opening import open_sources
 from foldaudit.sources.pdb.source import PdbSource
 from foldaudit.study.loading import Study
@@ -18,6 +26,7 @@ from foldaudit.workers.local import LocalPool
 _WORKERS_MODULES = (
     "foldaudit.sources.predictors.reading",
     "foldaudit.sources.pdb.reading",
+    "foldaudit.pipeline.models.relaxation_batches",
     "foldaudit.pipeline.clusters.batches",
     "foldaudit.pipeline.scores.batches",
 )
@@ -34,6 +43,48 @@ class RunContext:
         return open_sources(self.study, self.lake, self.lake.root)
 
 
+class LakeMendedError(RunError):
+    """A step met a damaged part. The lake is sound again, and the steps must start over."""
+
+
+@contextmanager
+def watching_for_damage(lake: Lake) -> Iterator[None]:
+    """Look for damage if the block fails: each library has its own error for a bad part."""
+    try:
+        yield
+    except (UserError, RunError):
+        raise
+    except Exception as error:
+        if not (damaged := damaged_parts(lake.root, lake.manifest)):
+            raise
+        mend(lake, damaged)
+        raise LakeMendedError(
+            "the lake had a damaged file, whose rows can be made again. Run the whole study again"
+        ) from error
+
+
+@contextmanager
+def study_lake(study: Study) -> Iterator[Lake]:
+    """Lock the study's lake until the block ends, and make it fit to be written to."""
+    with locked_lake(study.lake) as lake:
+        claim_lake(study, lake)
+        if damaged := misshapen_parts(lake.root, lake.manifest):
+            mend(lake, damaged)
+        with watching_for_damage(lake):
+            if lake.manifest.format_version == 1:
+                log.info("Upgrading the lake to format 2")
+                format_1.migrate(lake)
+            if count := adopt_strays(lake):
+                log.warning(
+                    "Kept %s that the manifest didn't list: from a stopped run, or newer than a "
+                    "backup that was copied over the lake",
+                    counted(count, "file"),
+                )
+            if not lake.manifest.are_chains_whole:
+                restore_chains(lake)
+        yield lake
+
+
 @contextmanager
 def open_context(
     study: Study, workers: int | None = None, scheduler: str | None = None
@@ -42,8 +93,7 @@ def open_context(
     study.check_names()
     address = scheduler or (None if workers else study.settings.scheduler)
     with ExitStack() as stack:
-        lake = stack.enter_context(locked_lake(study.lake))
-        require_parts(lake.root, lake.manifest)
+        lake = stack.enter_context(study_lake(study))
         cluster = (
             stack.enter_context(closing(Cluster(address, lake.root / MANIFEST_FILE)))
             if address

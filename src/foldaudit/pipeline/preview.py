@@ -6,11 +6,11 @@ from pathlib import Path
 
 import polars as pl
 
+from foldaudit.lake import format_1
 from foldaudit.lake.store import Lake
-from foldaudit.lake.tables import FILE_LEDGER
-from foldaudit.pipeline.models.ingestion import unread_paths
+from foldaudit.lake.tables import SIGHTINGS
 from foldaudit.pipeline.models.labels import label_paths
-from foldaudit.pipeline.models.ledger import current_frames, mark_present
+from foldaudit.pipeline.models.presence import current_files, unread_paths
 from foldaudit.sources.outcomes import Outcome
 from foldaudit.sources.pdb.opening import open_sources
 from foldaudit.sources.pdb.source import PdbSourceError
@@ -53,8 +53,10 @@ def preview_sources(study: Study, sequence: str | None) -> dict[str, str | PdbSo
 def preview_entries(study: Study) -> list[EntryPreview]:
     lake = Lake(study.lake)
     found = {entry.path: find_predictions(study, [entry]) for entry in study.settings.predictions}
-    files = lake.latest(FILE_LEDGER)
-    stored = current_frames(lake)["path"]
+    is_format_1 = lake.manifest.format_version == 1
+    stored = (format_1.ledger_frames(lake) if is_format_1 else lake.read(SIGHTINGS, ["path"]))[
+        "path"
+    ]
     on_disk = pl.Series([path for each in found.values() for path in each.stamps], dtype=pl.String)
     labels = label_paths(study, pl.concat([stored, on_disk]).unique())
     previews = []
@@ -65,7 +67,7 @@ def preview_entries(study: Study) -> list[EntryPreview]:
             EntryPreview(
                 entry,
                 n_files=len(here.stamps),
-                n_unread=len(unread_paths(mark_present(files, here), here)),
+                n_unread=len(unread_paths(current_files(lake, here), here)),
                 n_stored=int(own["path"].is_in(stored.implode()).sum()),
                 unknown_targets=[name for name in names if not study.targets_called(name)],
                 passed_over=here.passed_over,

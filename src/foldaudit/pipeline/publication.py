@@ -102,10 +102,9 @@ def update_warehouse(context: RunContext) -> Publication:
     return Publication(file, is_new, checks)
 
 
-def tidy(lake: Lake, is_thorough: bool = False) -> None:
-    """Compact, then reclaim. Unless thorough, a few dead structures are cheaper left in place."""
-    panels = live_panels(lake, target_sequences(lake))["panel_id"]
-    compact(lake, panels, is_thorough)
+def tidy(lake: Lake) -> None:
+    """Compact, then reclaim."""
+    compact(lake, live_panels(lake, target_sequences(lake))["panel_id"])
     reclaim(lake)
 
 
@@ -135,7 +134,7 @@ def _build(context: RunContext, file: Path, run: pa.Table, previous: Path | None
         about = {
             "format_version": FORMAT_VERSION,
             "is_simulated": context.study.settings.simulated,
-            "n_models_left": _count_departed(connection, previous) if previous else 0,
+            "n_models_left": _count_departed(connection, lake, previous) if previous else 0,
         }
         store_rows(connection, "publication", pa.Table.from_pylist([about]), "One row.")
         connection.execute("commit; checkpoint")
@@ -144,14 +143,16 @@ def _build(context: RunContext, file: Path, run: pa.Table, previous: Path | None
     lake.amend(warehouse_checksums=[*known, file_checksum(file)])
 
 
-def _count_departed(connection: Connection, previous: Path) -> int:
-    """Count the last warehouse's models that are neither in this one nor overwritten."""
+def _count_departed(connection: Connection, lake: Lake, previous: Path) -> int:
+    """Count the last warehouse's models that are neither in this one, superseded nor removed."""
     with closing(open_warehouse(previous)) as before:
-        earlier = before.sql("select model_id, path from stored.models where not is_snapshot")
-        connection.register("earlier", earlier.to_arrow_table())
+        query = "select model_id, structure_id from stored.models where not is_snapshot"
+        connection.register("earlier", before.sql(query).to_arrow_table())
+    connection.register("retired", lake.dataset(tables.RETIRED_STRUCTURES))
     return connection.sql(
-        "select count(distinct model_id) from earlier "
-        "anti join stored.models using (model_id) anti join stored.models as at_path using (path)"
+        "select count(distinct model_id) from earlier anti join stored.models using (model_id) "
+        "anti join stored.models as merged using (structure_id) "
+        "anti join retired using (structure_id)"
     ).fetchall()[0][0]
 
 

@@ -16,7 +16,8 @@ from foldaudit._base.errors import BadFileError
 from foldaudit._base.limits import MAX_FILE_BYTES, MAX_PACKING_RATIO
 from foldaudit.structures.formats import read_unpacked, refuse_oversize
 
-_ARCHIVE_NAME = re.compile(r".*\.(zip|tar|tgz|tar\.(gz|bz2|xz))", re.IGNORECASE | re.DOTALL)
+ARCHIVE_SUFFIX = r"\.(?:zip|tar|tgz|tar\.(?:gz|bz2|xz))"
+_ARCHIVE_NAME = re.compile(rf".*{ARCHIVE_SUFFIX}", re.IGNORECASE | re.DOTALL)
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError)
 _UNSUPPORTED = (NotImplementedError, RuntimeError)  # another compression method, or a password
 

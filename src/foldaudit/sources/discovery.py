@@ -23,6 +23,7 @@ class Found:
     stamps: dict[str, str] = field(default_factory=dict)  # change when a file must be read again
     sizes: dict[str, int] = field(default_factory=dict)
     passed_over: dict[str, Outcome] = field(default_factory=dict)
+    with_folders: set[str] = field(default_factory=set)  # the patterns that matched a folder
 
 
 # Given a file's path, and a function that stamps any path: whatever else its reading depends on.
@@ -35,7 +36,7 @@ def find_files(
     """Search for structure files and archives. `versions` are those of the code that reads them."""
     search = _Search(study, versions, companions)
     for pattern in patterns:
-        search.follow(PathPattern(pattern))
+        search.follow(pattern)
     return search.found
 
 
@@ -44,9 +45,10 @@ def make_stamp(versions: str, *files: str) -> str:
     return f"{versions} {fingerprint(' '.join(files).encode())}"
 
 
-def without_versions(stamp: str) -> str:
-    """Return the part of a stamp that depends on the files alone."""
-    return stamp.rpartition(" ")[2]
+def split_stamp(stamp: str) -> tuple[str, str]:
+    """Return a stamp's versions, and the part of it that depends on the files alone."""
+    versions, _, files = stamp.rpartition(" ")
+    return versions, files
 
 
 class _Search:
@@ -57,11 +59,14 @@ class _Search:
         self._lake = os.path.realpath(study.lake)
         self._side_stamp = lru_cache(maxsize=1024)(lambda path: file_stamp(self._on_disk(path)))
 
-    def follow(self, pattern: PathPattern) -> None:
+    def follow(self, text: str) -> None:
+        pattern = PathPattern(text)
         is_literal = os.path.lexists(self._on_disk(pattern.text))
         roots = [pattern.text] if is_literal else self._expand(pattern, "", pattern.segments)
         for root in roots:
             path = "" if root == "." else root
+            if text not in self.found.with_folders and os.path.isdir(self._on_disk(path)):
+                self.found.with_folders.add(text)
             self._visit(path, os.path.realpath(self._on_disk(path)), ())
 
     def _on_disk(self, path: str) -> str:

@@ -10,16 +10,17 @@ from typing import Any
 
 from foldaudit._base.errors import BadFileError, UnresolvedError
 from foldaudit._base.fingerprints import file_stamp, fingerprint
+from foldaudit._base.progress import log
 from foldaudit._base.wording import listed
 from foldaudit.lake.store import Lake
 from foldaudit.lake.structure_index import load_structures
 from foldaudit.lake.tables import REFERENCE_LEDGER
 from foldaudit.sources.pdb.source import PdbSource, PdbSourceError
-from foldaudit.structures.formats import is_mmcif, structure_stem
+from foldaudit.sources.whole_files import parse_whole_file
+from foldaudit.structures.formats import is_mmcif, read_file, structure_stem
 from foldaudit.structures.header import read_header
 from foldaudit.structures.ids import split_chain_id, split_file_stem
 from foldaudit.structures.model import Chain, Structure
-from foldaudit.structures.parsing import read_structure_file
 from foldaudit.structures.versions import STRUCTURE_READER
 from foldaudit.study.loading import Study
 from foldaudit.study.resolution import Reference
@@ -57,7 +58,7 @@ class References:
                 raise UnresolvedError(f"{structure} can't be fetched: {error}") from error
             candidate = None
         if candidate and (not row or row["stamp"] != self._stamp(candidate.file)):
-            row = self._rows[structure] = self._read(structure, candidate)
+            row = self._rows[structure] = self._read_or_keep(structure, candidate, row)
         if row is None:
             raise UnresolvedError(self._why_missing(structure))
         chain = Chain(self._structures[row["structure_id"]], row["chain"])
@@ -77,12 +78,21 @@ class References:
         entries = (source.find_entry(pdb_id) for source in self._sources if pdb_id)
         return next((_Candidate(file, chain) for file in entries if file), None)
 
+    def _read_or_keep(
+        self, structure: str, candidate: _Candidate, stored: dict[str, Any] | None
+    ) -> dict[str, Any]:
+        try:
+            return self._read(structure, candidate)
+        except BadFileError as error:
+            fault = f"{self._shown(candidate.file)}: {error}"
+            if stored is None:
+                raise UnresolvedError(fault) from error
+            log.warning("%s. Using the lake's copy; replace or delete the file", fault)
+            return stored
+
     def _read(self, structure: str, candidate: _Candidate) -> dict[str, Any]:
         path, stamp = self._shown(candidate.file), self._stamp(candidate.file)
-        try:
-            file = read_structure_file(candidate.file)
-        except BadFileError as error:
-            raise UnresolvedError(f"{path}: {error}") from error
+        file = parse_whole_file(read_file(candidate.file), candidate.file.name)
         parsed = file.first
         row = asdict(read_header(file, candidate.file.name))
         row |= {"structure": structure, "path": path, "stamp": stamp, "structure_id": parsed.id}

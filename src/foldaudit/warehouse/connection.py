@@ -45,14 +45,19 @@ def open_warehouse(file: Path) -> Connection:
     """Open a warehouse read-only. The connection keeps this version, whatever comes later."""
     try:
         connection = attach(file, "read_only")
-        (about,) = records(connection, "from stored.publication")
+        version = published_format(connection)
         # The views in `internal` can then be named without their schema.
         if records(connection, "from duckdb_schemas() where schema_name = 'internal'"):
             connection.execute("set search_path = 'main,internal'")
     except duckdb.Error as error:
         raise UserError(f"{file} can't be opened: {error}. `foldaudit run` rebuilds it") from error
-    refuse_newer_format(file, about["format_version"])
+    refuse_newer_format(file, version)
     return connection
+
+
+def published_format(connection: Connection) -> int:
+    """Return the format of the lake that a warehouse was published from."""
+    return records(connection, "from stored.publication")[0]["format_version"]
 
 
 def attach(file: Path, options: str) -> Connection:

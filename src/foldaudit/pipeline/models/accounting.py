@@ -34,15 +34,15 @@ def account_for_files(
         schema=pl.Schema(FILES.schema),
         orient="row",
     )
-    listed = pl.concat([unread, files.select(FILES.columns)]).unique("path", keep="first")
+    present = files.filter("is_present").select(FILES.columns)
+    listed = pl.concat([unread, present]).unique("path", keep="first")
     has_frames = pl.col("frame_status").is_not_null()
-    # A vanished file that holds no model has left the ledger's account with its stamp.
+    # A vanished file is known only by its frames.
     is_sound = (pl.col("status") == "ingested").fill_null(True)
     holds_models = is_sound & ~pl.col("is_archive").fill_null(False)
     is_kept = (pl.col("frame_status") == "ingested").fill_null(False)
     return (
-        listed.join(by_frames, on="path", how="left")
-        .filter(pl.col("is_present") | has_frames)
+        listed.join(by_frames, on="path", how="full", coalesce=True)
         .select(
             "path",
             status=pl.when(holds_models)
@@ -56,7 +56,7 @@ def account_for_files(
             .then(pl.col("reason") + _KEPT)
             .otherwise("reason"),
             is_archive=pl.col("is_archive").fill_null(False),
-            is_present="is_present",
+            is_present=pl.col("is_present").fill_null(False),
         )
         .sort("path")
     )

@@ -10,7 +10,7 @@ from foldaudit.study.loading import Study
 from foldaudit.study.patterns import PathPattern
 from foldaudit.study.schema import Predictions
 
-_LABELS = ("method", "target_name", "entry_weights", "entry_params")
+LABELS = ("method", "target_name", "entry_weights", "entry_params")
 
 
 def label_paths(study: Study, paths: pl.Series) -> pl.DataFrame:
@@ -18,7 +18,7 @@ def label_paths(study: Study, paths: pl.Series) -> pl.DataFrame:
 
     `target_name` is as the entry or the path spells it, and NULL where sequence decides.
     """
-    schema = {"entry": pl.Int32, "path": pl.String} | dict.fromkeys(_LABELS, pl.String)
+    schema = {"entry": pl.Int32, "path": pl.String} | dict.fromkeys(LABELS, pl.String)
     frames = [
         pl.DataFrame(list(_label(study, number, entry, paths)), schema=schema, orient="row")
         for number, entry in enumerate(study.settings.predictions)

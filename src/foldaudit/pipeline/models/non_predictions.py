@@ -1,24 +1,32 @@
 """Structures that lie among the predictions and are none: references and topologies."""
 
+from collections.abc import Iterable
+
 import polars as pl
+import pyarrow.dataset as ds
 
 from foldaudit.lake.store import Lake
-from foldaudit.lake.tables import REFERENCE_STATES
+from foldaudit.lake.tables import CHAINS, FILE_LEDGER, REFERENCE_STATES
 from foldaudit.sources.predictors import naming
 from foldaudit.structures.formats import is_trajectory
 from foldaudit.structures.ids import split_chain_id, split_file_stem
 
 
-def why_not_a_prediction(lake: Lake, frames: pl.DataFrame, chains: pl.DataFrame) -> pl.Expr:
+def why_not_a_prediction(lake: Lake, frames: pl.DataFrame, passed_over: Iterable[str]) -> pl.Expr:
     """Return an expression on `frames`: the reason to skip one, or NULL."""
     references = lake.read(REFERENCE_STATES, ["structure", "chain_trace_id"])
-    holding_one = chains.join(references, on="chain_trace_id", how="semi")["structure_id"]
+    is_reference = ds.field("chain_trace_id").isin(
+        references["chain_trace_id"].drop_nulls().to_arrow()
+    )
+    holding_one = lake.read(CHAINS, ["structure_id"], is_reference)["structure_id"]
     # A reference that was moved in space, or revised, still has its name and still has no pLDDT.
     ids = {parts[0] for parts in map(split_chain_id, references["structure"]) if parts}
     bare = frames.filter(~pl.col("has_plddt") & ~pl.col("is_named"))
     last_frames = dict(bare.group_by("path").agg(pl.col("frame").max()).rows())
     namesakes = [path for path, last in last_frames.items() if last == 1 and _named_id(path) in ids]
-    trajectories = filter(is_trajectory, last_frames)
+    # A broken trajectory doesn't make a model of its topology.
+    broken = lake.read(FILE_LEDGER, ["path"], ds.field("status") == "rejected")["path"]
+    trajectories = filter(is_trajectory, {*last_frames, *broken, *passed_over})
     topologies = [path for each in trajectories for path in naming.topology_paths(each)]
     return (
         pl.when(

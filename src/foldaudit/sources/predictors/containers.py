@@ -1,12 +1,13 @@
 """Loose files and archives behind one interface: a stream of models, and their side files."""
 
 import io
+import os
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple, Protocol
 
-from foldaudit._base.errors import BadFileError
+from foldaudit._base.errors import BadFileError, UnreadableFileError
 from foldaudit._base.limits import MAX_ARCHIVE_DEPTH
 from foldaudit.sources.archives import Member, archive_members, is_archive
 from foldaudit.sources.outcomes import INGESTED, Outcome, rejected, skipped
@@ -29,6 +30,8 @@ class Entry(NamedTuple):
 
 
 class Container(Protocol):
+    unreadable: set[str]  # side files that the system refused
+
     def entries(self, path: str) -> Iterator[Entry]: ...
 
     def has(self, path: str) -> bool: ...
@@ -43,10 +46,12 @@ class LooseFiles:
         self._folder = study_folder
         self._metadata: dict[tuple[object, str], MetadataByModel] = {}
         self._is_there: dict[str, bool] = {}
+        self.unreadable: set[str] = set()
 
     def has(self, path: str) -> bool:
         if path not in self._is_there:
-            self._is_there[path] = read_ahead(self._folder / path)
+            file = self._folder / path
+            self._is_there[path] = read_ahead(file) or os.path.exists(file)
         return self._is_there[path]
 
     def expect(self, path: str) -> None:
@@ -60,7 +65,11 @@ class LooseFiles:
     def side_metadata(self, side_file: SideFile, path: str) -> MetadataByModel:
         key = side_file.parse, path
         if key not in self._metadata:
-            self._metadata[key] = _parse(side_file, partial(read_file, self._folder / path))
+            try:
+                self._metadata[key] = _parse(side_file, partial(read_file, self._folder / path))
+            except UnreadableFileError:
+                self._metadata[key] = {}
+                self.unreadable.add(path)
         return self._metadata[key]
 
 
@@ -70,6 +79,7 @@ class Archive:
     def __init__(self, study_folder: Path) -> None:
         self._folder = study_folder
         self._metadata: dict[str, dict[object, MetadataByModel]] = {}
+        self.unreadable: set[str] = set()
 
     def entries(self, path: str) -> Iterator[Entry]:
         with open_file(self._folder / path) as stream:
@@ -121,5 +131,7 @@ class Archive:
 def _parse(side_file: SideFile, read: Callable[[], bytes]) -> MetadataByModel:
     try:
         return side_file.parse(read())
+    except UnreadableFileError:
+        raise
     except Exception:  # however it is broken, a side file costs only its own columns
         return {}

@@ -8,6 +8,8 @@ import msgspec
 from foldaudit.sources.predictors.side_files import Metadata
 from foldaudit.structures.parsing import StructureFile
 
+NO_PARAMS = "{}"
+
 _WHOLE_NUMBERS = ("network", "seed", "sample", "recycle", "rank")
 _COLUMNS = (*_WHOLE_NUMBERS, "job", "ptm", "iptm", "ranking_score", "weights")
 _FLAGS = ("is_relaxed", "is_experimental")
@@ -56,3 +58,8 @@ def encode_params(params: dict[str, str]) -> str:
 def merge_params(*encoded: str) -> str:
     """Join sets of parameters, the later over the earlier."""
     return encode_params({k: v for text in encoded for k, v in msgspec.json.decode(text).items()})
+
+
+def params_contradict(first: str, second: str) -> bool:
+    """Tell whether two sets of parameters give one key different values."""
+    return merge_params(first, second) != merge_params(second, first)

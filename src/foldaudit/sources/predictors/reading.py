@@ -1,6 +1,6 @@
 """A worker's job: read a batch of files, store their structures, and report on each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,17 +13,17 @@ from foldaudit._base.fingerprints import fingerprint
 from foldaudit.lake.parts import Part
 from foldaudit.lake.structures import StructureWriter
 from foldaudit.sources.archives import is_archive
-from foldaudit.sources.discovery import without_versions
+from foldaudit.sources.discovery import split_stamp
 from foldaudit.sources.outcomes import INGESTED, Outcome, rejected, skipped
 from foldaudit.sources.predictors import naming
 from foldaudit.sources.predictors.containers import Archive, Container, LooseFiles
 from foldaudit.sources.predictors.metadata import as_columns, header_metadata
 from foldaudit.sources.predictors.side_files import Metadata
 from foldaudit.sources.predictors.trajectories import trajectory_frames
+from foldaudit.sources.whole_files import parse_whole_file
 from foldaudit.structures.damage import refuse_unfinished_prediction
-from foldaudit.structures.formats import is_trajectory
+from foldaudit.structures.formats import is_trajectory, read_file
 from foldaudit.structures.model import Structure
-from foldaudit.structures.parsing import parse_structure_file, read_structure_file
 from foldaudit.structures.topology import Selection
 
 
@@ -38,8 +38,9 @@ class ReadTask:
 class ReadResult:
     n_sources: int
     files: list[dict[str, Any]] = field(default_factory=list)  # rows for `file_ledger`
-    frames: list[dict[str, Any]] = field(default_factory=list)  # rows for `frame_ledger`
+    frames: list[dict[str, Any]] = field(default_factory=list)  # rows for `sightings`
     unreadable: dict[str, Outcome] = field(default_factory=dict)  # to be tried again next time
+    unreadable_side_files: set[str] = field(default_factory=set)
     written: list[tuple[Part, pa.Table]] = field(default_factory=list)
 
 
@@ -57,12 +58,17 @@ def read_batch(task: ReadTask) -> ReadResult:
         except UnreadableFileError as error:
             result.unreadable[path] = rejected(error)
             continue
-        for each, outcome in reader.outcomes.items():
-            origin = {"source": path, "stamp": stamp, "is_archive": is_archive(each)}
-            result.files.append({"path": each, **origin, **outcome._asdict()})
-        result.frames += (
-            row | {"files_stamp": without_versions(stamp)} for row in reader.frame_rows()
+        frames = list(reader.frame_rows())
+        is_provisional = bool(reader.unreadable_side_files)
+        result.unreadable_side_files |= reader.unreadable_side_files
+        origin = {"disk_path": path, "stamp": stamp, "is_provisional": is_provisional}
+        result.files += (
+            {"path": each, "is_archive": is_archive(each), **origin, **outcome._asdict()}
+            for each, outcome in reader.outcomes.items()
         )
+        versions, files_stamp = split_stamp(stamp)
+        reading = {"reader": versions, "files_stamp": None if is_provisional else files_stamp}
+        result.frames += (row | reading | {"is_in_archive": is_archive(path)} for row in frames)
     result.written = writer.finish()
     return result
 
@@ -72,6 +78,7 @@ class _Models:
     """What one file holds, before its side files are consulted."""
 
     name: naming.ModelName
+    file_hash: str
     header: Metadata
     frames: list[dict[str, object]]
 
@@ -84,6 +91,7 @@ class _ContainerReader:
         self._models: dict[str, _Models] = {}
         self._topologies: dict[str, Selection] = {}
         self.outcomes: dict[str, Outcome] = {}
+        self.unreadable_side_files: set[str] = set()
 
     def read(self, source_path: str) -> None:
         # A trajectory waits for the end, since its topology may come after it in an archive.
@@ -103,23 +111,27 @@ class _ContainerReader:
         for path, data in trajectories.items():
             with self._recording(path):
                 frames = trajectory_frames(data, self._topology_of(path))
-                self._keep(path, naming.name_model(path), {"is_experimental": False}, frames)
+                self._keep(path, naming.name_model(path), data, {"is_experimental": False}, frames)
 
     def frame_rows(self) -> Iterator[dict[str, Any]]:
         for path, models in self._models.items():
             name = models.name
-            beside = (
-                self._container.side_metadata(side_file, side_path).get(key, {})
-                for side_file, side_path, key in name.side_files(self._container.has)
-            )
+            beside = self._side_metadata(name)
             shared = as_columns(name.folder_metadata(), *beside, models.header, name.metadata()) | {
                 "path": path,
+                "file_hash": models.file_hash,
                 "folder": name.folder,
                 "tag": name.tag,
                 "is_named": name.layout is not None,
                 "is_alias": name.layout is not None and name.layout.is_alias,
             }
-            yield from (shared | own | {"frame": n} for n, own in enumerate(models.frames, start=1))
+            yield from (shared | own for own in models.frames)
+
+    def _side_metadata(self, name: naming.ModelName) -> Iterator[Metadata]:
+        for side_file, path, key in name.side_files(self._container.has):
+            yield self._container.side_metadata(side_file, path).get(key, {})
+            if path in self._container.unreadable:
+                self.unreadable_side_files.add(path)
 
     @contextmanager
     def _recording(self, path: str) -> Iterator[None]:
@@ -133,33 +145,48 @@ class _ContainerReader:
             self.outcomes[path] = INGESTED
 
     def _read_structures(self, path: str, name: naming.ModelName, data: bytes) -> None:
-        file = parse_structure_file(data, path)
+        file = parse_whole_file(data, path)
         if file.first.has_plddt:
             refuse_unfinished_prediction(file.data, file.first.topology)
-        self._keep(path, name, header_metadata(file), file.frames())
+        self._keep(path, name, data, header_metadata(file), file.frames())
         if name.layout is None:
             self._topologies[path] = file.selection
 
     def _keep(
-        self, path: str, name: naming.ModelName, header: Metadata, frames: Iterator[Structure]
+        self,
+        path: str,
+        name: naming.ModelName,
+        data: bytes,
+        header: Metadata,
+        frames: Iterable[Structure | BadFileError],
     ) -> None:
+        """Store a file's sound frames, and list each of the others as PATH#FRAME."""
         kept: list[dict[str, object]] = []
-        for structure in frames:
-            self._writer.add(structure)
-            trace_id = fingerprint(*(chain.trace_id for chain in structure.chains.values()))
+        faults: dict[str, Outcome] = {}
+        for number, frame in enumerate(frames, start=1):
+            if isinstance(frame, BadFileError):
+                faults[f"{path}#{number}"] = rejected(frame)
+                continue
+            self._writer.add(frame)
             kept.append(
                 {
-                    "structure_id": structure.id,
-                    "trace_id": trace_id,
-                    "has_plddt": structure.has_plddt,
+                    "frame": number,
+                    "structure_id": frame.id,
+                    "trace_id": fingerprint(*(chain.trace_id for chain in frame.chains.values())),
+                    "has_plddt": frame.has_plddt,
                 }
             )
-        self._models[path] = _Models(name, header, kept)
+        if not kept:
+            raise BadFileError(next((each.reason for each in faults.values()), "it has no frames"))
+        self.outcomes |= faults
+        self._models[path] = _Models(name, fingerprint(data), header, kept)
 
     def _topology_of(self, trajectory: str) -> Selection | None:
         for path in naming.topology_paths(trajectory):
             if path in self._topologies:
                 return self._topologies[path]
-            with suppress(BadFileError):
-                return read_structure_file(self._folder / path).selection
+            if (file := self._folder / path).is_file():
+                data = read_file(file)
+                with suppress(BadFileError):
+                    return parse_whole_file(data, path).selection
         return None

@@ -1,0 +1,94 @@
+"""The way back from damaged parts: letting go of them, so that a run makes their rows again."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from foldaudit._base.errors import UserError
+from foldaudit._base.progress import log
+from foldaudit._base.wording import listed
+from foldaudit.lake import format_1, tables
+from foldaudit.lake.parts import Part
+from foldaudit.lake.paths import DAMAGED_FOLDER
+from foldaudit.lake.store import Lake
+from foldaudit.lake.structure_index import stored_ids
+
+_FROM_FILES = "files that are still on disk are read again; models whose files are gone are lost"
+# What a repair does about a table that the others can't give again.
+_COSTS = {
+    tables.STRUCTURES.name: f"what is intact is kept, and {_FROM_FILES}",
+    tables.SIGHTINGS.name: _FROM_FILES,
+    format_1.FRAME_LEDGER: _FROM_FILES,
+    tables.ABSENCES.name: "a model whose file was moved may count at its old place too",
+    tables.REMOVALS.name: "removed models whose files are still on disk come back",
+    tables.CARRIED_IDS.name: "some models may get new ids",
+    tables.REFERENCE_LEDGER.name: "references are read again; those whose files are gone are lost",
+    tables.PDB_LEDGER.name: "entries are read again; those that no source has any more are lost",
+    tables.ENSEMBLE_LOG.name: "that part of the ensembles' history is lost",
+    tables.RUNS.name: "that part of the runs' history is lost",
+}
+_PDB_CACHES = (tables.PDB_INDEX, tables.PDB_SEQUENCES, tables.RCSB_ENTRIES, tables.RCSB_QUERIES)
+# Tables that say that work is done, and so can't stay once a part of that work has gone.
+_DROPPED_WITH = {
+    tables.SIGHTINGS.name: (tables.FILE_LEDGER,),
+    tables.ALIGNMENTS.name: (tables.PANELS,),
+    tables.PANELS.name: (tables.ALIGNMENTS,),
+    **{table.name: _PDB_CACHES for table in (*_PDB_CACHES, tables.PDB_LEDGER)},
+}
+_NAMING_STRUCTURES = (tables.REFERENCE_LEDGER, tables.PDB_LEDGER)
+
+
+def cost_of_repair(table: str) -> str | None:
+    """Say what repairing a table's part may lose; None if it is made again whole."""
+    return _COSTS.get(table)
+
+
+def mend(lake: Lake, damaged: Collection[Part]) -> None:
+    """Repair the lake if that loses nothing, and otherwise leave the choice to the user."""
+    if costly := [str(lake.root / part.path) for part in damaged if cost_of_repair(part.table)]:
+        raise UserError(
+            f"the lake is damaged: {listed(costly, most=3)}. Copy that from a backup, or see "
+            f"what `foldaudit verify {lake.root}` can make again"
+        )
+    log.warning("Damaged, and to be made again: %s", listed((p.path for p in damaged), most=3))
+    repair(lake, damaged)
+
+
+def repair(lake: Lake, damaged: Collection[Part]) -> None:
+    """Take damaged parts out of the lake. Their files are kept, in a folder of their own."""
+    hit = {part.table for part in damaged}
+    whole = {name for name in hit if not cost_of_repair(name)} - {tables.MEASUREMENTS.name}
+    whole |= {table.name for name in hit for table in _DROPPED_WITH.get(name, ())}
+    for part in damaged:
+        file = set_aside(lake.root, lake.root / part.path)
+        if part.table == tables.STRUCTURES.name:
+            lake.commit(append={tables.STRUCTURES: _intact_structures(file)})
+    lake.drop({*damaged, *(part for part in lake.manifest.parts if part.table in whole)})
+    if tables.STRUCTURES.name in hit:
+        is_stored = pl.col("structure_id").is_in(stored_ids(lake).implode())
+        lake.commit(replace={t: lake.latest(t).filter(is_stored) for t in _NAMING_STRUCTURES})
+
+
+def set_aside(root: Path, file: Path) -> Path:
+    """Move a damaged file to where no run deletes it, and return that place."""
+    kept = root / DAMAGED_FOLDER / f"{file.parent.name}-{file.name}"
+    with suppress(FileNotFoundError):
+        kept.parent.mkdir(exist_ok=True)
+        file.replace(kept)
+    return kept
+
+
+def _intact_structures(file: Path) -> pa.Table:
+    """Return the row groups of a damaged part whose pages still match their checksums."""
+    schema = tables.STRUCTURES.schema
+    groups = [schema.empty_table()]
+    unreadable = (OSError, ValueError, pa.ArrowException)
+    with suppress(*unreadable), pq.ParquetFile(file, page_checksum_verification=True) as part:
+        for number in range(part.num_row_groups):
+            with suppress(*unreadable):
+                groups.append(part.read_row_group(number).cast(schema))
+    return pa.concat_tables(groups)

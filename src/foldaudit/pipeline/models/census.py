@@ -1,0 +1,157 @@
+"""The study's models, as a pure function of the lake's sightings and the study's entries."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import polars as pl
+
+from foldaudit.lake import tables
+from foldaudit.lake.structure_index import stored_ids
+from foldaudit.pipeline.context import RunContext
+from foldaudit.pipeline.models import identity
+from foldaudit.pipeline.models.identity import MODEL
+from foldaudit.pipeline.models.labels import LABELS, label_paths
+from foldaudit.pipeline.models.model_ids import assign_ids
+from foldaudit.pipeline.models.non_predictions import why_not_a_prediction
+from foldaudit.pipeline.models.relaxation import NAME, with_origins
+from foldaudit.pipeline.models.side_facts import SIGHTING
+from foldaudit.pipeline.models.sightings import (
+    IS_PRESENT,
+    fold_readings,
+    load_readings,
+    with_contents,
+)
+from foldaudit.pipeline.models.succession import mark_followed, mark_superseded
+from foldaudit.sources.predictors.metadata import NO_PARAMS
+
+# Which of a model's files is scored. The relaxed one is, as in the paper.
+_PREFERENCE = (
+    pl.col("is_stored"),
+    ~pl.col("is_alias"),
+    pl.col("is_relaxed").fill_null(False),
+    ~pl.col("is_followed"),
+    pl.col("is_named"),
+    IS_PRESENT,
+    ~pl.col("is_in_archive"),
+    pl.col("rank").is_not_null(),
+    pl.col("has_scores"),
+    pl.col("has_settings"),
+)
+
+
+@dataclass(frozen=True)
+class Census:
+    """What became of every sighting.
+
+    Parameters
+    ----------
+    frames
+        A row per sighting and entry that labels it. `model` is NULL where it holds none.
+    models
+        A row per method and model: its scored sighting, with `model_id`.
+    non_predictions
+        `path` and `reason` of the references and topologies.
+    retired
+        The rows of `retired_structures`.
+    """
+
+    frames: pl.DataFrame
+    models: pl.DataFrame
+    non_predictions: pl.DataFrame
+    retired: pl.DataFrame
+
+
+def take_census(context: RunContext, passed_over: Iterable[str] = ()) -> Census:
+    """Apply the rules of docs/counting.md. `passed_over` are files that were found and not read."""
+    study, lake = context.study, context.lake
+    readings = load_readings(lake)
+    removals, carried = (
+        with_contents(lake.read(table), readings) for table in (tables.REMOVALS, tables.CARRIED_IDS)
+    )
+    sighted = readings.select("structure_id").drop_nulls().unique()
+    sightings = fold_readings(lake, readings)
+    del readings
+    labels = label_paths(study, sightings["path"].unique().sort())
+    sightings = sightings.with_columns(reason=why_not_a_prediction(lake, sightings, passed_over))
+    others = sightings.filter(pl.col("reason").is_not_null())
+    sightings = (
+        with_origins(context, sightings.filter(pl.col("reason").is_null()).drop("reason"))
+        .with_columns(
+            is_stored=pl.col("structure_id").is_in(stored_ids(lake).implode()).fill_null(False),
+            is_on_disk=IS_PRESENT,
+            has_scores=pl.col("ptm").is_not_null(),
+            has_settings=pl.col("params") != NO_PARAMS,
+        )
+        .pipe(identity.identify_predictions)
+        .pipe(mark_superseded)
+        .pipe(_mark_removed, removals)
+    )
+    frames = identity.mark_snapshots(sightings.join(labels, on="path")).pipe(mark_followed)
+    frames = _with_models(frames)
+    members = frames.drop_nulls("model")
+    models = assign_ids(_scored(members), members.select(*MODEL, "sighting"), sightings, carried)
+    return Census(
+        frames,
+        models,
+        others.filter(~pl.col("is_overwritten"))
+        .join(labels, on="path", how="semi")
+        .select("path", "reason"),
+        _retired(sighted, sightings, frames, others),
+    )
+
+
+def _mark_removed(sightings: pl.DataFrame, removals: pl.DataFrame) -> pl.DataFrame:
+    removed = sightings.join(removals, on=SIGHTING)
+    everywhere = removed.filter(~pl.col("is_local"))["prediction"]
+    place = ["prediction", *NAME]
+    local = sightings.join(removed.filter("is_local"), on=place, how="semi", nulls_equal=True)
+    return sightings.with_columns(
+        is_removed=pl.col("prediction").is_in(everywhere.implode())
+        | pl.col("sighting").is_in(local["sighting"].implode())
+    )
+
+
+def _with_models(frames: pl.DataFrame) -> pl.DataFrame:
+    """Add `model`. A followed sighting joins its prediction's eldest, if the method has one."""
+    is_out = pl.col("is_superseded") | pl.col("is_removed")
+    holders = identity.identify_models(frames.filter(~is_out & ~pl.col("is_followed")))
+    eldest = holders.group_by("method", "prediction").agg(pl.col("model").min())
+    followed = frames.filter(~is_out & pl.col("is_followed")).join(
+        eldest, on=["method", "prediction"], how="left"
+    )
+    return pl.concat([holders, followed, frames.filter(is_out)], how="diagonal")
+
+
+def _scored(members: pl.DataFrame) -> pl.DataFrame:
+    """Choose each model's file. Its labels come from one that still speaks for it."""
+    ranked = members.with_columns(
+        order=pl.arg_sort_by(*(~wish for wish in _PREFERENCE), "path", "entry").arg_sort()
+    )
+    best = ranked.filter(pl.col("order") == pl.col("order").min().over(MODEL))
+    speaking = ranked.select(*MODEL, "entry", *LABELS[1:], "order", "is_followed").filter(
+        ~pl.col("is_followed")
+    )
+    labels = speaking.filter(pl.col("order") == pl.col("order").min().over(MODEL))
+    return best.drop("entry", *LABELS[1:], "order").join(
+        labels.drop("order", "is_followed"), on=MODEL
+    )
+
+
+def _retired(
+    sighted: pl.DataFrame, sightings: pl.DataFrame, frames: pl.DataFrame, others: pl.DataFrame
+) -> pl.DataFrame:
+    """Return the sighted structures that this study doesn't use, and no other could."""
+    counted = frames.drop_nulls("model")["prediction"]
+    # A prediction has ended where its file moved on, and was superseded there.
+    is_spent = pl.col("is_followed") & ~pl.col("prediction").is_in(counted.implode())
+    spent = frames.filter(is_spent.all().over("sighting"))["sighting"]
+    needed = sightings.filter(
+        ~pl.col("is_superseded"), ~pl.col("is_removed"), ~pl.col("sighting").is_in(spent.implode())
+    )
+    kept = pl.concat(each.select("structure_id") for each in (needed, others))
+    removed = sightings.filter("is_removed")["structure_id"].drop_nulls()
+    return (
+        sighted.join(kept, on="structure_id", how="anti")
+        .with_columns(is_removed=pl.col("structure_id").is_in(removed.implode()))
+        .sort("structure_id")
+    )
