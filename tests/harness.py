@@ -15,6 +15,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 from typer.testing import CliRunner
 
@@ -22,7 +23,9 @@ import foldaudit
 from dagster_project.launching import _create_home
 from foldaudit._base.fingerprints import file_stamp
 from foldaudit.lake.store import Lake
+from foldaudit.lake.tables import MODELS
 from foldaudit.pipeline.context import RunContext, study_lake
+from foldaudit.pipeline.models.removal import remove_models
 from foldaudit.pipeline.publication import update_warehouse
 from foldaudit.pipeline.steps import STEPS
 from foldaudit.simulation.colabfold import Planned, write_job
@@ -115,6 +118,17 @@ class Project:
         )
         return self
 
+    def models(self, *columns):
+        """Run as far as `models`, and return these columns of it, sorted."""
+        rows = self.run(until="models").stored(MODELS).filter(is_snapshot=False)
+        return rows.select(columns or "model_id").sort(pl.all()).rows()
+
+    def remove(self, model_ids):
+        """Record a removal, without the command's run."""
+        study = load_study(self.folder)
+        with study_lake(study) as lake:
+            remove_models(RunContext(study, lake, WORKERS), model_ids)
+
     def stored(self, table):
         """Return a table of the lake, for a test that stops before the warehouse."""
         return Lake(self.lake).read(table)
@@ -179,6 +193,18 @@ def model(state="native", seed=0, protein=None):
 
 def model_text(state="native", seed=0, protein=None):
     return pdb_text(model(state, seed, protein))
+
+
+def relaxed(text, shift=0.1):
+    """Move a PDB file's atoms by about as much as Amber does, and keep its pLDDT."""
+    random = np.random.default_rng(0)
+
+    def moved(line):
+        x = float(line[30:38]) + random.normal(0, shift)
+        return f"{line[:30]}{x:8.3f}{line[38:]}"
+
+    lines = text.splitlines(keepends=True)
+    return "".join(moved(line) if line.startswith("ATOM") else line for line in lines)
 
 
 @cache

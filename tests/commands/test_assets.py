@@ -50,6 +50,13 @@ def test_every_asset_reports_rows_a_schema_and_a_preview(project, monkeypatch):
     )
 
 
+def test_a_mistyped_path_fails_the_run_and_keeps_the_warehouse(project, monkeypatch):
+    job(project / "runs")
+    project.run().edit("'runs'", "'rnus'")
+    result = materialize(project, monkeypatch)
+    assert result.get_failed_step_keys() == {"models"} and project.n_models() == 3
+
+
 def test_a_failed_check_shows_and_blocks_the_warehouse_even_alone(project, monkeypatch):
     job(project / "runs")
     with locked_lake(project.run().lake) as lake:

@@ -19,7 +19,8 @@ def test_run_reports_progress_findings_and_file_counts(project):
 
 def test_run_says_what_left_and_fails_when_nothing_matches(project):
     job(project / "runs")
-    project.run().edit("'runs'", "'rnus'")
+    (project / "empty").mkdir()
+    project.run().edit("'runs'", "'empty'")
     result = command("run", project.folder)
     assert result.returncode == 2
     assert "3 models left the results" in result.stderr and "nothing matched" in result.stderr

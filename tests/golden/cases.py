@@ -142,7 +142,7 @@ def predictions(root, *folders):
     by_file = {row["path"]: [row["status"]] for row in result.files}
     for row in result.frames:
         by_file[row["path"]].append(
-            {k: v for k, v in row.items() if not k.endswith(("_id", "stamp"))}
+            {k: v for k, v in row.items() if not k.endswith(("_id", "_hash", "stamp"))}
         )
     return {path: _digest(rows) for path, rows in by_file.items()}
 

@@ -12,7 +12,6 @@ from foldaudit._base.errors import UserError
 from foldaudit.lake.store import Lake, locked_lake
 from foldaudit.lake.tables import STRUCTURES
 from foldaudit.lake.verification import verify_lake
-from foldaudit.pipeline.models.removal import remove_models
 from foldaudit.warehouse.findings import count_departed_models
 from harness import Project, command, job, model_text, results, small_protein, started
 
@@ -47,10 +46,11 @@ def test_a_second_run_is_refused_while_the_first_holds_the_lake(run):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("'runs'", "'rnus'"), ("sim_A_", "sim_B_")], ids=["entry", "target"]
+    ("old", "new"), [("'runs'", "'empty'"), ("sim_A_", "sim_B_")], ids=["entry", "target"]
 )
 def test_models_outlive_their_files_and_come_back_with_the_study(run, old, new):
     small_protein("B").write_references(run.folder)
+    (run / "empty").mkdir()
     scores = results(run)["model_scores"]
     shutil.rmtree(run / "runs")
     assert results(run.run())["model_scores"] == scores
@@ -101,15 +101,6 @@ def test_remove_asks_deletes_and_is_not_undone_by_the_next_run(run):
     assert command("restore", run.folder).returncode == 0 and run.run().n_models() == 3
 
 
-def test_a_rerun_under_the_names_of_removed_models_is_new(run):
-    with locked_lake(run.lake) as lake:
-        remove_models(lake, run.column("select model_id from model_states"))
-    shutil.rmtree(run / "runs")
-    assert run.run().n_models() == 0
-    job(run / "runs/a", seed=5)
-    assert run.run().n_models() == 3
-
-
 def test_a_moved_study_reads_nothing_again_and_a_copy_never_reads_the_original(run, tmp_path):
     expected = results(run)
     copy = run.copy_to(tmp_path / "elsewhere [1]")
@@ -131,22 +122,6 @@ def test_a_lake_alone_is_queried_and_exported_without_a_write(run, tmp_path):
     assert [file.stat().st_mtime_ns for file in files] == before
 
 
-def test_verify_names_what_is_missing_or_altered_and_a_run_builds_on_none_of_it(run):
-    altered, missing = (
-        next((run.lake / "tables" / name).iterdir()) for name in ("structures", "chains")
-    )
-    data = bytearray(altered.read_bytes())
-    data[len(data) // 2] ^= 1
-    altered.write_bytes(data)
-    missing.unlink()
-    result = command("verify", run.folder)
-    assert result.returncode == 1 and result.stdout.splitlines() == [
-        f"missing: {missing}",
-        f"altered: {altered}",
-    ]
-    assert missing.name in command("run", run.folder).stderr
-
-
 def test_a_damaged_warehouse_is_named_and_rebuilt(run):
     (run.lake / "warehouse.duckdb").write_bytes(b"junk")
     assert verify_lake(run.lake)[1] == {"warehouse.duckdb": "altered"}
@@ -160,14 +135,18 @@ def test_without_its_manifest_a_lake_is_refused_and_not_reclaimed(run):
     assert list(run.lake.glob("tables/structures/*"))
 
 
-def test_weekly_runs_do_not_grow_the_lake(run):
-    counts = []
+def test_weekly_runs_keep_every_structure_in_few_files_until_they_are_pruned(run):
     for week in range(11):
         run.put("runs/latest.pdb", model_text(seed=week) + "\n" * week)
-        counts.append(Lake(run.run().lake).row_count(STRUCTURES))
-    assert counts == [3 + 2 + 1] * 11
+        assert Lake(run.run().lake).row_count(STRUCTURES) == 3 + 2 + 1 + week
     assert max(len(list(folder.iterdir())) for folder in run.lake.glob("tables/*")) <= 9
     assert run.value("select count(*) from runs") == 12
+
+    before, refused = results(run), command("prune", run.folder)
+    assert refused.returncode == 2 and "deletes 10 superseded structures" in refused.stderr
+    assert Lake(run.lake).row_count(STRUCTURES) == 16
+    assert command("prune", run.folder, "--yes").returncode == 0
+    assert (Lake(run.lake).row_count(STRUCTURES), results(run.run())) == (6, before)
 
 
 def test_a_run_records_its_versions_and_settings(run):
@@ -185,7 +164,7 @@ def test_a_newer_format_is_refused_untouched(run):
 
 
 @pytest.mark.parametrize(
-    "archive", sorted(Path(__file__).parent.glob("frozen/*.tar.xz")) or [None], ids=str
+    "archive", sorted(Path(__file__).parent.glob("frozen/format_?.tar.xz")) or [None], ids=str
 )
 def test_the_frozen_lake_of_each_format_opens_whole(archive, tmp_path):
     """It has no source files, so every row below comes from the lake. See frozen/freeze.py."""

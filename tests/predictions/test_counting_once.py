@@ -6,7 +6,7 @@ import zipfile
 import gemmi
 import pytest
 
-from harness import entry, job, model, model_text, small_protein, small_study
+from harness import entry, job, model, model_text, relaxed, small_protein, small_study
 
 NAME = "j_{}alphafold2_ptm_model_1_seed_00{}.pdb"
 
@@ -24,7 +24,7 @@ def test_a_prediction_keeps_its_id_when_it_is_ranked_relaxed_and_moved(project):
         0,
         {"ingested": 1},
     )
-    project.put("runs/a/" + NAME.format("relaxed_rank_001_", 0), model_text(seed=1))
+    project.put("runs/a/" + NAME.format("relaxed_rank_001_", 0), relaxed(model_text()))
     assert (ids(project.run()), project.statuses()) == (first, {"ingested": 1, "copy": 1})
     (project / "runs/a").rename(project / "runs/b")
     assert (ids(project.run()), project.n_measured) == (first, 0)
@@ -133,9 +133,11 @@ def test_ranked_files_are_copies_unless_they_are_all_there_is(project):
     assert project.run().n_models() == 3
     project.put("runs/relaxed_model_1.pdb", model_text(seed=0))
     assert project.run().n_models() == 3
-    for network in (2, 3):  # not yet relaxed, so unlike the ranked ones
-        project.put(f"runs/unrelaxed_model_{network}.pdb", model_text(seed=10 + network))
+    for network in (2, 3):  # what the ranked ones were relaxed from
+        project.put(f"runs/unrelaxed_model_{network}.pdb", relaxed(model_text(seed=network - 1)))
     assert project.run().statuses() == {"ingested": 3, "copy": 3}
+    project.put("runs/ranked_3.pdb", model_text(seed=9))
+    assert project.run().n_models() == 4
 
 
 def test_snapshots_enter_no_rate_and_the_last_stands_in_for_a_missing_model(project):
@@ -212,5 +214,5 @@ def test_side_files_that_arrive_change_or_go(project):
     scores.write_text('{"ptm": 0.5, "iptm": NaN}')
     assert project.run().rows(settings) == [(0.5, "16")]
     scores.unlink()
-    project.put("runs/config.json", '{"max_seq": 512}')  # a later job in the same folder
+    (project / "runs/config.json").unlink()
     assert (project.run().rows(settings), project.n_measured) == ([(0.5, "16")], 0)

@@ -35,7 +35,7 @@ def migrate(lake: Lake) -> None:
     models = lake.read(tables.MODELS, [*tables.MODELS.key, *_FRAME])
     rows = {
         # The readers are newer than format 1, so every file is read again anyway.
-        tables.FILE_LEDGER: files.clear().select("path"),
+        tables.FILE_LEDGER: tables.FILE_LEDGER.from_rows([]),
         tables.SIGHTINGS: _sightings(frames, gone["path"]),
         tables.ABSENCES: gone.with_columns(lost_in=_GONE_LOST_IN, back_in=pl.lit(None, pl.Int32)),
         tables.REMOVALS: removals,

@@ -22,8 +22,8 @@ class Manifest(msgspec.Struct):
     warehouse_checksums: list[str] = []
     # Searches for predictions that were finished. A stopped one goes on under its number.
     n_searches: int = 0
-    # False from when parts were adopted or dropped until `chains` has been filled up again.
-    are_chains_whole: bool = True
+    # False from when parts were adopted or dropped until the other tables have followed.
+    is_reconciled: bool = True
     # The study file that the stored paths start from, relative to the lake.
     study: str | None = None
 

@@ -8,6 +8,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from foldaudit._base.batching import batched
 from foldaudit._base.errors import UserError
 from foldaudit._base.progress import log
 from foldaudit._base.wording import listed
@@ -15,8 +16,10 @@ from foldaudit.lake import format_1, tables
 from foldaudit.lake.parts import Part
 from foldaudit.lake.paths import DAMAGED_FOLDER
 from foldaudit.lake.store import Lake
-from foldaudit.lake.structure_index import stored_ids
+from foldaudit.lake.structure_index import load_structures, stored_ids
+from foldaudit.lake.structures import chain_rows
 
+_STRUCTURES_AT_A_TIME = 2_000
 _FROM_FILES = "files that are still on disk are read again; models whose files are gone are lost"
 # What a repair does about a table that the others can't give again.
 _COSTS = {
@@ -63,14 +66,24 @@ def repair(lake: Lake, damaged: Collection[Part]) -> None:
     hit = {part.table for part in damaged}
     whole = {name for name in hit if not cost_of_repair(name)} - {tables.MEASUREMENTS.name}
     whole |= {table.name for name in hit for table in _DROPPED_WITH.get(name, ())}
+    saved = []
     for part in damaged:
         file = set_aside(lake.root, lake.root / part.path)
-        if part.table == tables.STRUCTURES.name:
-            lake.commit(append={tables.STRUCTURES: _intact_structures(file)})
+        if part.table == tables.STRUCTURES.name and len(intact := _intact_structures(file)):
+            saved.append(lake.write(tables.STRUCTURES, intact))
     lake.drop({*damaged, *(part for part in lake.manifest.parts if part.table in whole)})
-    if tables.STRUCTURES.name in hit:
-        is_stored = pl.col("structure_id").is_in(stored_ids(lake).implode())
-        lake.commit(replace={t: lake.latest(t).filter(is_stored) for t in _NAMING_STRUCTURES})
+    lake.commit(written=saved)
+
+
+def reconcile(lake: Lake) -> None:
+    """Bring the tables that describe structures in line with the structures that are stored."""
+    stored = stored_ids(lake)
+    lacking = set(stored) - set(lake.read(tables.CHAINS, ["structure_id"])["structure_id"])
+    for structures in batched(load_structures(lake, lacking), lambda _: 1, _STRUCTURES_AT_A_TIME):
+        lake.commit(append={tables.CHAINS: chain_rows(structures)})
+    is_stored = pl.col("structure_id").is_in(stored.implode())
+    ledgers = {table: lake.latest(table).filter(is_stored) for table in _NAMING_STRUCTURES}
+    lake.commit(replace=ledgers, is_reconciled=True)
 
 
 def set_aside(root: Path, file: Path) -> Path:

@@ -89,7 +89,7 @@ class Lake:
             versions=self.manifest.versions
             | {p.table: fingerprint(self.manifest.versions.get(p.table), p.sha256) for p in parts},
             inputs=dict.fromkeys(self.manifest.inputs, ""),
-            are_chains_whole=False,
+            is_reconciled=False,
         )
 
     def write(self, table: Table, rows: Rows) -> Part:

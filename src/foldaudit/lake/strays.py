@@ -38,7 +38,8 @@ def adopt_strays(lake: Lake) -> int:
             written=parts,
             append={tables.FILE_LEDGER: unread},
             n_searches=n_searches,
-            are_chains_whole=False,
+            inputs={"models": ""},
+            is_reconciled=False,
         )
     return len(parts)
 

@@ -5,14 +5,11 @@ from collections.abc import Collection, Iterable, Iterator
 import polars as pl
 import pyarrow as pa
 
-from foldaudit._base.batching import batched
 from foldaudit.lake.parts import Part
 from foldaudit.lake.store import Lake
-from foldaudit.lake.structures import chain_rows, read_structures
+from foldaudit.lake.structures import read_structures
 from foldaudit.lake.tables import CHAINS, STRUCTURES
 from foldaudit.structures.model import Structure
-
-_STRUCTURES_AT_A_TIME = 2_000
 
 
 def locate_structures(lake: Lake) -> pl.DataFrame:
@@ -37,14 +34,6 @@ def load_structures(lake: Lake, ids: Collection[str]) -> Iterator[Structure]:
 
 def stored_ids(lake: Lake) -> pl.Series:
     return lake.read(STRUCTURES, ["structure_id"])["structure_id"]
-
-
-def restore_chains(lake: Lake) -> None:
-    """Give `chains` the rows of every stored structure that has none."""
-    lacking = set(stored_ids(lake)) - set(lake.read(CHAINS, ["structure_id"])["structure_id"])
-    for structures in batched(load_structures(lake, lacking), lambda _: 1, _STRUCTURES_AT_A_TIME):
-        lake.commit(append={CHAINS: chain_rows(structures)})
-    lake.amend(are_chains_whole=True)
 
 
 class StoredStructures:

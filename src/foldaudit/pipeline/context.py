@@ -10,10 +10,9 @@ from foldaudit._base.progress import log
 from foldaudit._base.wording import counted
 from foldaudit.lake import format_1
 from foldaudit.lake.paths import MANIFEST_FILE
-from foldaudit.lake.repair import mend
+from foldaudit.lake.repair import mend, reconcile
 from foldaudit.lake.store import Lake, locked_lake
 from foldaudit.lake.strays import adopt_strays
-from foldaudit.lake.structure_index import restore_chains
 from foldaudit.lake.verification import damaged_parts, misshapen_parts
 from foldaudit.pipeline.ownership import claim_lake
 from foldaudit.sources.pdb.opening import open_sources
@@ -80,8 +79,8 @@ def study_lake(study: Study) -> Iterator[Lake]:
                     "backup that was copied over the lake",
                     counted(count, "file"),
                 )
-            if not lake.manifest.are_chains_whole:
-                restore_chains(lake)
+            if not lake.manifest.is_reconciled:
+                reconcile(lake)
         yield lake
 
 

@@ -54,9 +54,8 @@ def preview_entries(study: Study) -> list[EntryPreview]:
     lake = Lake(study.lake)
     found = {entry.path: find_predictions(study, [entry]) for entry in study.settings.predictions}
     is_format_1 = lake.manifest.format_version == 1
-    stored = (format_1.ledger_frames(lake) if is_format_1 else lake.read(SIGHTINGS, ["path"]))[
-        "path"
-    ]
+    frames = format_1.ledger_frames(lake) if is_format_1 else lake.read(SIGHTINGS, ["path"])
+    stored = frames["path"]
     on_disk = pl.Series([path for each in found.values() for path in each.stamps], dtype=pl.String)
     labels = label_paths(study, pl.concat([stored, on_disk]).unique())
     previews = []

@@ -89,13 +89,15 @@ def take_census(context: RunContext, passed_over: Iterable[str] = ()) -> Census:
     frames = identity.mark_snapshots(sightings.join(labels, on="path")).pipe(mark_followed)
     frames = _with_models(frames)
     members = frames.drop_nulls("model")
+    # Removed models are given their ids too, so that none passes to a model that stays.
     models = assign_ids(_scored(members), members.select(*MODEL, "sighting"), sightings, carried)
+    frames = frames.with_columns(model=pl.when(~pl.col("is_removed")).then("model"))
+    is_last_seen = pl.col("lost_in") == pl.col("lost_in").max().over("content")
+    skipped = others.filter(is_last_seen, ~pl.col("is_overwritten"))
     return Census(
         frames,
-        models,
-        others.filter(~pl.col("is_overwritten"))
-        .join(labels, on="path", how="semi")
-        .select("path", "reason"),
+        models.filter(~pl.col("is_removed")),
+        skipped.join(labels, on="path", how="semi").select("path", "reason"),
         _retired(sighted, sightings, frames, others),
     )
 
@@ -113,10 +115,12 @@ def _mark_removed(sightings: pl.DataFrame, removals: pl.DataFrame) -> pl.DataFra
 
 def _with_models(frames: pl.DataFrame) -> pl.DataFrame:
     """Add `model`. A followed sighting joins its prediction's eldest, if the method has one."""
-    is_out = pl.col("is_superseded") | pl.col("is_removed")
-    holders = identity.identify_models(frames.filter(~is_out & ~pl.col("is_followed")))
-    eldest = holders.group_by("method", "prediction").agg(pl.col("model").min())
-    followed = frames.filter(~is_out & pl.col("is_followed")).join(
+    is_out = pl.col("is_superseded") | (pl.col("is_followed") & pl.col("is_removed"))
+    holders = identity.identify_models(frames.filter(~is_out, ~pl.col("is_followed")))
+    holders = holders.with_columns(pl.col("is_removed").any().over(MODEL))
+    staying = holders.select(*MODEL, "prediction", "is_removed").filter(~pl.col("is_removed"))
+    eldest = staying.group_by("method", "prediction").agg(pl.col("model").min())
+    followed = frames.filter(~is_out, pl.col("is_followed")).join(
         eldest, on=["method", "prediction"], how="left"
     )
     return pl.concat([holders, followed, frames.filter(is_out)], how="diagonal")
@@ -124,17 +128,12 @@ def _with_models(frames: pl.DataFrame) -> pl.DataFrame:
 
 def _scored(members: pl.DataFrame) -> pl.DataFrame:
     """Choose each model's file. Its labels come from one that still speaks for it."""
-    ranked = members.with_columns(
-        order=pl.arg_sort_by(*(~wish for wish in _PREFERENCE), "path", "entry").arg_sort()
-    )
-    best = ranked.filter(pl.col("order") == pl.col("order").min().over(MODEL))
-    speaking = ranked.select(*MODEL, "entry", *LABELS[1:], "order", "is_followed").filter(
-        ~pl.col("is_followed")
-    )
-    labels = speaking.filter(pl.col("order") == pl.col("order").min().over(MODEL))
-    return best.drop("entry", *LABELS[1:], "order").join(
-        labels.drop("order", "is_followed"), on=MODEL
-    )
+    order = pl.arg_sort_by(*(~wish for wish in _PREFERENCE), "path", "entry").arg_sort()
+    ranked = members.with_columns(order=order)
+    is_best = pl.col("order") == pl.col("order").min().over(MODEL)
+    labels = ranked.select("model", "order", "is_followed", "entry", *LABELS)
+    labels = labels.filter(~pl.col("is_followed")).filter(is_best).drop("order", "is_followed")
+    return ranked.filter(is_best).drop("order", "entry", *LABELS[1:]).join(labels, on=MODEL)
 
 
 def _retired(

@@ -14,7 +14,9 @@ from foldaudit.study.patterns import PathPattern
 def refuse_empty_entries(study: Study, lake: Lake, found: Found, files: pl.DataFrame) -> None:
     """Refuse a path that matches nothing on disk or in the lake. An empty folder only warns."""
     sighted = lake.read(SIGHTINGS, ["path"])["path"]
-    on_disk = files.filter("is_present")["path"].append(pl.Series([*found.passed_over], dtype=str))
+    on_disk = files.filter("is_present")["path"].append(
+        pl.Series([*found.passed_over], dtype=pl.String)
+    )
     empty = [each.path for each in study.settings.predictions if not _matches(each.path, sighted)]
     nowhere = [p for p in empty if p not in found.with_folders and not _matches(p, on_disk)]
     if nowhere:

@@ -30,14 +30,14 @@ def without_later_jobs(readings: pl.DataFrame) -> pl.DataFrame:
     )
     reread = reread.join(additions, on=["folder", "search"], how="left", maintain_order="left")
     for name in _SHARED_BY_A_FOLDER:
-        said = pl.col(name).replace(NO_PARAMS, None) if name == "params" else pl.col(name)
-        changes = reread.with_columns(before=said.shift().forward_fill().over(SIGHTING))
+        changes = reread.with_columns(before=_said(name).shift().forward_fill().over(SIGHTING))
         # From the first such change on, the side file is the other job's.
         foreign = contradictions(changes, name, "before").filter(
             pl.col("is_foreign").fill_null(False).cum_max().over("content")
         )
-        for (search,), each in sorted(foreign.group_by("search"), key=_first, reverse=True):
-            readings = _replace(readings, each, name, "before", pl.col("search") >= search)
+        for latest in foreign.sort("search", descending=True).partition_by("search"):
+            is_since = pl.col("search") >= pl.col("changed_in")
+            readings = _replace(readings, latest, name, "before", is_since)
     return readings
 
 
@@ -56,14 +56,16 @@ def with_corrections(sightings: pl.DataFrame, readings: pl.DataFrame) -> pl.Data
     reread = readings.filter(pl.len().over(SIGHTING) > 1).with_columns(
         pl.col("search").max().over(SIGHTING)
     )
-    for name in CIRCUMSTANCES:
-        history = reread.select(*SIGHTING, "search", name).join(
-            sightings.select(*SIGHTING, now=name), on=SIGHTING
+    if reread.is_empty():
+        return sightings
+    is_out_of_reach = pl.col("is_in_archive") | (pl.col("lost_in") <= pl.col("changed_in"))
+    history = reread.join(sightings, on=SIGHTING, suffix="_now")
+    for name in (*CIRCUMSTANCES, *DETAILS):
+        corrections = history.filter(
+            _said(name).is_not_null(), pl.col(name).ne_missing(pl.col(f"{name}_now"))
         )
-        corrections = contradictions(history, name, "now")
-        for (search,), each in sorted(corrections.group_by("search"), key=_first):
-            is_out_of_reach = (pl.col("lost_in") <= search) | pl.col("is_in_archive")
-            sightings = _replace(sightings, each, name, "now", is_out_of_reach)
+        for changes in corrections.sort("search").partition_by("search"):
+            sightings = _replace(sightings, changes, name, f"{name}_now", is_out_of_reach)
     return sightings
 
 
@@ -111,12 +113,15 @@ def _with_params(rows: pl.DataFrame, combine: Callable[[str, list[str]], str]) -
 def _replace(
     rows: pl.DataFrame, changes: pl.DataFrame, name: str, by: str, where: pl.Expr
 ) -> pl.DataFrame:
+    """Give rows of the same content and value a change's column `by`, where the condition holds."""
     key = ["content", name]
-    values = changes.select(*key, value=by).sort(pl.all()).unique(key, keep="first")
+    values = changes.select(*key, value=by, changed_in="search")
+    values = values.sort(pl.all()).unique(key, keep="first")
     joined = rows.join(values, on=key, how="left", maintain_order="left")
-    replaced = pl.coalesce(pl.when(where).then("value"), name)
-    return joined.with_columns(replaced.alias(name)).drop("value")
+    replaced = pl.when(pl.col("changed_in").is_not_null() & where).then("value").otherwise(name)
+    return joined.with_columns(replaced.alias(name)).drop("value", "changed_in")
 
 
-def _first(group: tuple[tuple[int, ...], pl.DataFrame]) -> tuple[int, ...]:
-    return group[0]
+def _said(name: str) -> pl.Expr:
+    """A side fact, or NULL where nothing gave it."""
+    return pl.col(name).replace(NO_PARAMS, None) if name == "params" else pl.col(name)
