@@ -45,15 +45,14 @@ def outcomes(project):
 def test_two_colabfold_runs_into_one_folder(rfah, data, is_run_between):
     first, second = (
         data / f"rfah_cfrandom/output_files/2oug_C_predicted_models_{name}"
-        for name in ("rand_2_max_16_ext_32", "rand_2_max_32_ext_64")
+        for name in ("full_rand_0", "rand_2_max_2_ext_4")
     )
     shutil.copytree(first, rfah / "runs", copy_function=shutil.copyfile)
     if is_run_between:
         rfah.models()
     shutil.copytree(second, rfah / "runs", copy_function=shutil.copyfile, dirs_exist_ok=True)
-    n_files = len(list((rfah / "runs").glob("*.pdb")))
-    expected = {"16": n_files - 25, "32": 25} if is_run_between else {"32": n_files}
-    assert n_files > 45 and depths(rfah) == expected
+    expected = {"512": 24, "2": 25} if is_run_between else {"2": 49}
+    assert depths(rfah) == expected
     (rfah / "runs").rename(rfah / "moved")
     rfah.edit("'runs'", "'moved'")
     assert depths(rfah) == expected
@@ -191,7 +190,7 @@ def test_side_files_that_cant_be_read_for_one_run_are_read_in_the_next(project, 
     assert project.n_read == 0
 
 
-def test_a_corrected_config_is_read_and_doubles_nothing(project):
+def test_a_corrected_config_is_read_and_doubles_nothing(project, caplog):
     job(project / "runs/a", max_seq=16)
     shutil.make_archive(project / "runs/packed", "zip", project / "runs/a")
     ids = project.models()
@@ -199,6 +198,7 @@ def test_a_corrected_config_is_read_and_doubles_nothing(project):
     project.models()
     project.put("runs/b/config.json", '{"max_seq": 128}')
     assert (depths(project), project.models()) == ({"128": 3}, ids)
+    assert "The settings of 3 models changed" in caplog.text
 
 
 def test_one_exploded_frame_costs_only_itself(project, tmp_path):

@@ -3,15 +3,13 @@
 import polars as pl
 
 from foldaudit._base.fingerprints import file_stamp, fingerprint, package_version
-from foldaudit._base.progress import log
-from foldaudit._base.wording import counted
 from foldaudit.lake import tables
 from foldaudit.lake.store import Lake
-from foldaudit.lake.tables import Table
 from foldaudit.pipeline.context import RunContext
 from foldaudit.pipeline.models.census import take_census
 from foldaudit.pipeline.models.empty_entries import refuse_empty_entries
 from foldaudit.pipeline.models.ingestion import ingest
+from foldaudit.pipeline.models.notices import tell_of_changes
 from foldaudit.pipeline.models.presence import close_search, current_files, unread_paths
 from foldaudit.pipeline.models.study_models import list_study_models
 from foldaudit.sources.discovery import Found
@@ -50,7 +48,7 @@ def update_models(context: RunContext) -> int:
         n_read += ingest(context, found, again)
         census = take_census(context, found.passed_over)
     derived = list_study_models(context, census, files, found)
-    _tell_of_superseded(lake, derived)
+    tell_of_changes(lake, derived[tables.MODELS], census.retired)
     replaced = {table: rows.select(table.columns) for table, rows in derived.items()}
     lake.commit(replace=replaced, inputs=_inputs(context, found))
     return n_read
@@ -59,17 +57,3 @@ def update_models(context: RunContext) -> int:
 def _inputs(context: RunContext, found: Found) -> dict[str, str]:
     on_disk = fingerprint("".join(found.stamps), *found.stamps.values(), repr(found.passed_over))
     return {"models": models_inputs(context.study, context.lake), "found": on_disk}
-
-
-def _tell_of_superseded(lake: Lake, derived: dict[Table, pl.DataFrame]) -> None:
-    retired = derived[tables.RETIRED_STRUCTURES].filter(~pl.col("is_removed"))
-    superseded = (
-        lake.read(tables.MODELS, ["model_id", "structure_id"])
-        .join(retired, on="structure_id", how="semi")
-        .join(derived[tables.MODELS], on="model_id", how="anti")
-    )
-    if count := superseded["model_id"].n_unique():
-        log.warning(
-            "Superseded by newer files: %s, kept in the lake until `foldaudit prune`",
-            counted(count, "model"),
-        )
