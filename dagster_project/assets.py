@@ -7,7 +7,8 @@ import dagster as dg
 
 from dagster_project.metadata import column_schema, preview, table_metadata, view_schema
 from foldaudit.lake import tables
-from foldaudit.pipeline.context import RunContext, watching_for_damage
+from foldaudit.pipeline.context import RunContext
+from foldaudit.pipeline.lake_access import watching_for_damage
 from foldaudit.pipeline.publication import ChecksFailedError, update_warehouse
 from foldaudit.pipeline.steps import STEPS, Step, last_steps
 from foldaudit.warehouse.checks import CheckResult, check_descriptions

@@ -24,7 +24,8 @@ from dagster_project.launching import _create_home
 from foldaudit._base.fingerprints import file_stamp
 from foldaudit.lake.store import Lake
 from foldaudit.lake.tables import MODELS
-from foldaudit.pipeline.context import RunContext, study_lake
+from foldaudit.pipeline.context import RunContext
+from foldaudit.pipeline.lake_access import study_lake
 from foldaudit.pipeline.models.removal import remove_models
 from foldaudit.pipeline.publication import update_warehouse
 from foldaudit.pipeline.steps import STEPS

@@ -10,7 +10,8 @@ from foldaudit._base.errors import UserError
 from foldaudit._base.progress import log
 from foldaudit._base.wording import counted
 from foldaudit.lake.paths import REPORT_FILE, WAREHOUSE_FILE
-from foldaudit.pipeline.context import LakeMendedError, open_context
+from foldaudit.pipeline.context import open_context
+from foldaudit.pipeline.lake_access import LakeMendedError
 from foldaudit.simulation.demo import write_demo
 from foldaudit.study.loading import load_study
 from foldaudit.warehouse import findings

@@ -16,7 +16,8 @@ from foldaudit.lake.repair import cost_of_repair, repair
 from foldaudit.lake.store import Lake, locked_lake
 from foldaudit.lake.upkeep import delete_structures
 from foldaudit.lake.verification import damaged_parts, verify_lake
-from foldaudit.pipeline.context import open_context, watching_for_damage
+from foldaudit.pipeline.context import open_context
+from foldaudit.pipeline.lake_access import watching_for_damage
 from foldaudit.pipeline.models.removal import deletable_structures, remove_models, restore_models
 from foldaudit.pipeline.publication import tidy
 from foldaudit.study.loading import load_study
@@ -101,8 +102,9 @@ def verify(study: Path, is_repairing: bool) -> None:
         print(f"All {counted(count, 'file')} match their checksums.")
     elif is_repairing:
         with locked_lake(root) as lake:
-            repair(lake, damaged_parts(root, lake.manifest))
-        print(f"Damaged parts are now in {root / DAMAGED_FOLDER}. Run the study again.")
+            parts = damaged_parts(root, lake.manifest)
+            repair(lake, parts)
+        print(f"Set {counted(len(parts), 'part')} aside in {root / DAMAGED_FOLDER}. Run the study.")
     else:
         summary = f"{len(faults)} of {counted(count, 'file')} damaged. {_way_back(study, faults)}"
         raise RunError(summary)

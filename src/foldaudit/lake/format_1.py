@@ -30,16 +30,22 @@ def migrate(lake: Lake) -> None:
     files = _read(lake, "file_ledger", "path source stamp status").unique("path", keep="last")
     frames = ledger_frames(lake).join(files, on="path", how="left", maintain_order="left")
     gone = lake.read(tables.FILES).filter(~pl.col("is_present")).select("path").sort("path")
-    is_removed = pl.col("structure_id").is_null()
-    removals = frames.with_columns(is_local=(~is_removed).any().over("trace_id")).filter(is_removed)
     models = lake.read(tables.MODELS, [*tables.MODELS.key, *_FRAME])
+    counted = frames.join(models, on=_FRAME, maintain_order="right")
+    run = ["trace_id", "network", "seed", "recycle"]
+    staying = counted.select(*run, is_local=True).unique()
+    removals = (
+        frames.filter(pl.col("structure_id").is_null())
+        .join(staying, on=run, how="left", nulls_equal=True, maintain_order="left")
+        .with_columns(pl.col("is_local").fill_null(False))
+    )
     rows = {
         # The readers are newer than format 1, so every file is read again anyway.
         tables.FILE_LEDGER: tables.FILE_LEDGER.from_rows([]),
         tables.SIGHTINGS: _sightings(frames, gone["path"]),
         tables.ABSENCES: gone.with_columns(lost_in=_GONE_LOST_IN, back_in=pl.lit(None, pl.Int32)),
         tables.REMOVALS: removals,
-        tables.CARRIED_IDS: models.join(frames, on=_FRAME, maintain_order="left"),
+        tables.CARRIED_IDS: counted,
     }
     lake.commit(replace=rows, format_version=2, n_searches=_PRESENT_SEEN_IN)
 

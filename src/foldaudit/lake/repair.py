@@ -31,16 +31,17 @@ _COSTS = {
     tables.CARRIED_IDS.name: "some models may get new ids",
     tables.REFERENCE_LEDGER.name: "references are read again; those whose files are gone are lost",
     tables.PDB_LEDGER.name: "entries are read again; those that no source has any more are lost",
+    tables.PDB_SEQUENCES.name: "entries that no source has any more may miss new targets",
     tables.ENSEMBLE_LOG.name: "that part of the ensembles' history is lost",
     tables.RUNS.name: "that part of the runs' history is lost",
 }
-_PDB_CACHES = (tables.PDB_INDEX, tables.PDB_SEQUENCES, tables.RCSB_ENTRIES, tables.RCSB_QUERIES)
 # Tables that say that work is done, and so can't stay once a part of that work has gone.
 _DROPPED_WITH = {
     tables.SIGHTINGS.name: (tables.FILE_LEDGER,),
     tables.ALIGNMENTS.name: (tables.PANELS,),
     tables.PANELS.name: (tables.ALIGNMENTS,),
-    **{table.name: _PDB_CACHES for table in (*_PDB_CACHES, tables.PDB_LEDGER)},
+    tables.PDB_SEQUENCES.name: (tables.PDB_INDEX,),
+    tables.RCSB_ENTRIES.name: (tables.RCSB_QUERIES,),
 }
 _NAMING_STRUCTURES = (tables.REFERENCE_LEDGER, tables.PDB_LEDGER)
 

@@ -139,7 +139,7 @@ def _scored(members: pl.DataFrame) -> pl.DataFrame:
 def _retired(
     sighted: pl.DataFrame, sightings: pl.DataFrame, frames: pl.DataFrame, others: pl.DataFrame
 ) -> pl.DataFrame:
-    """Return the sighted structures that this study doesn't use, and no other could."""
+    """Return the structures that no model needs, nor would if an entry came back to the study."""
     counted = frames.drop_nulls("model")["prediction"]
     # A prediction has ended where its file moved on, and was superseded there.
     is_spent = pl.col("is_followed") & ~pl.col("prediction").is_in(counted.implode())

@@ -46,10 +46,10 @@ def _proposed_pairs(sightings: pl.DataFrame) -> pl.DataFrame:
         *NAME, "content", "structure_id", "rank", "is_relaxed", "is_alias", is_present=IS_PRESENT
     )
     unrelaxed = own.filter(~pl.col("is_relaxed"))
-    moved = own.join(unrelaxed, on="content", how="anti")
-    relaxed = moved.filter("is_relaxed")
+    altered = own.join(unrelaxed, on="content", how="anti")
+    relaxed = altered.filter("is_relaxed")
     # ranked_N may be the only relaxed file, and says at most its rank of where it came from.
-    aliases = moved.filter("is_alias").join(relaxed, on="content", how="anti")
+    aliases = altered.filter("is_alias").join(relaxed, on="content", how="anti")
     partners = unrelaxed.select(
         *NAME, origin="content", unrelaxed_id="structure_id", its_rank="rank", is_there="is_present"
     )
@@ -64,9 +64,8 @@ def _proposed_pairs(sightings: pl.DataFrame) -> pl.DataFrame:
             coalesce=False,
         ),
     ]
-    is_side_by_side = (pl.col("is_present") & pl.col("is_there") & ~pl.col("is_alias")) & pl.col(
-        "rank"
-    ).eq_missing(pl.col("its_rank"))
+    is_same_name = ~pl.col("is_alias") & pl.col("rank").eq_missing(pl.col("its_rank"))
+    is_side_by_side = is_same_name & pl.col("is_present") & pl.col("is_there")
     return pl.concat(
         each.select("content", "origin", *RELAXATIONS.key, is_side_by_side=is_side_by_side)
         for each in pairs

@@ -56,6 +56,8 @@ def mark_followed(frames: pl.DataFrame) -> pl.DataFrame:
     has_later_copy = (_LOST_IN.max().over(*settings, "entry") > _LOST_IN) & (
         pl.col("labelled_in").n_unique().over(*settings, "entry") > 1
     )
+    is_spent = pl.any_horizontal("is_copied", "is_followed", "is_superseded")
+    is_folder_spent = is_spent.all().over("folder", "entry")
     return (
         frames.join(moves, on=["prediction", "lost_in"], how="left", maintain_order="left")
         .with_columns(
@@ -63,13 +65,7 @@ def mark_followed(frames: pl.DataFrame) -> pl.DataFrame:
             labelled_in=pl.col("found_in").min().over("prediction", "method"),
         )
         .with_columns(is_followed=pl.col("is_moved") | is_outlasted, is_copied=has_later_copy)
-        .with_columns(
-            is_followed=pl.col("is_followed")
-            | (pl.col("is_copied") | pl.col("is_followed") | pl.col("is_superseded"))
-            .all()
-            .over("folder", "entry")
-            & pl.col("is_copied")
-        )
+        .with_columns(is_followed=pl.col("is_followed") | (pl.col("is_copied") & is_folder_spent))
         .drop("labelled_in", "is_copied")
     )
 
