@@ -14,7 +14,7 @@ import numpy as np
 
 from foldaudit._base.limits import MEBIBYTE
 
-Metadata = dict[str, Any]  # columns of `frame_ledger`; any other key is a run parameter
+Metadata = dict[str, Any]  # columns of `sightings`; any other key is a run parameter
 MetadataByModel = dict[str, Metadata]
 EVERY_MODEL = ""
 
