@@ -140,6 +140,14 @@ def test_ranked_files_are_copies_unless_they_are_all_there_is(project):
     assert project.run().n_models() == 4
 
 
+def test_a_ranking_file_leads_a_relaxed_ranked_file_to_its_model(project):
+    project.put("runs/ranking_debug.json", '{"order": ["model_2", "model_1"]}')
+    for network in (1, 2):
+        project.put(f"runs/unrelaxed_model_{network}.pdb", model_text(seed=network))
+        project.put(f"runs/ranked_{2 - network}.pdb", relaxed(model_text(seed=network)))
+    assert project.models("network", "rank") == [(1, 2), (2, 1)]
+
+
 def test_snapshots_enter_no_rate_and_the_last_stands_in_for_a_missing_model(project):
     stem = "runs/" + NAME.format("unrelaxed_", 0).removesuffix(".pdb")
     project.put(f"{stem}.r0.pdb", model_text("switched"))

@@ -53,16 +53,12 @@ def _proposed_pairs(sightings: pl.DataFrame) -> pl.DataFrame:
     partners = unrelaxed.select(
         *NAME, origin="content", unrelaxed_id="structure_id", its_rank="rank", is_there="is_present"
     )
-    in_folder = ["folder", "recycle", "frame"]
+    place = ["folder", "recycle", "frame"]
+    ranked = partners.drop_nulls("its_rank").with_columns(rank="its_rank")
     pairs = [
         relaxed.join(partners, on=NAME, nulls_equal=True),
-        aliases.join(
-            partners,
-            left_on=[*in_folder, "rank"],
-            right_on=[*in_folder, "its_rank"],
-            nulls_equal=True,
-            coalesce=False,
-        ),
+        aliases.join(ranked, on=[*place, "rank"], nulls_equal=True),
+        aliases.join(partners.filter(pl.col("its_rank").is_null()), on=place, nulls_equal=True),
     ]
     is_same_name = ~pl.col("is_alias") & pl.col("rank").eq_missing(pl.col("its_rank"))
     is_side_by_side = is_same_name & pl.col("is_present") & pl.col("is_there")
