@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from foldaudit.lake.paths import MANIFEST_FILE
-from foldaudit.lake.store import Lake, locked_lake
-from foldaudit.lake.verification import require_parts
+from foldaudit.lake.store import Lake
+from foldaudit.pipeline.lake_access import study_lake
 from foldaudit.sources.pdb.opening import open_sources
 from foldaudit.sources.pdb.source import PdbSource
 from foldaudit.study.loading import Study
@@ -18,6 +18,7 @@ from foldaudit.workers.local import LocalPool
 _WORKERS_MODULES = (
     "foldaudit.sources.predictors.reading",
     "foldaudit.sources.pdb.reading",
+    "foldaudit.pipeline.models.relaxation_batches",
     "foldaudit.pipeline.clusters.batches",
     "foldaudit.pipeline.scores.batches",
 )
@@ -42,8 +43,7 @@ def open_context(
     study.check_names()
     address = scheduler or (None if workers else study.settings.scheduler)
     with ExitStack() as stack:
-        lake = stack.enter_context(locked_lake(study.lake))
-        require_parts(lake.root, lake.manifest)
+        lake = stack.enter_context(study_lake(study))
         cluster = (
             stack.enter_context(closing(Cluster(address, lake.root / MANIFEST_FILE)))
             if address
