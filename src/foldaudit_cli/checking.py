@@ -10,6 +10,7 @@ from foldaudit.pipeline.preview import (
     preview_sources,
     preview_targets,
 )
+from foldaudit.pipeline.rehearsal import rehearse
 from foldaudit.pipeline.training_sets import read_lists
 from foldaudit.structures.numbering import describe_positions
 from foldaudit.study.loading import load_study
@@ -41,6 +42,7 @@ def check_study(location: Path) -> None:
         raise study.error(
             f"no structure files at {listed(empty)}. Paths start at the study's folder"
         )
+    rehearse(study, targets)
 
 
 def _print_target(target: ResolvedTarget) -> None:

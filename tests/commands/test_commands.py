@@ -2,8 +2,11 @@
 
 import csv
 import json
+import shutil
 
-from harness import command, job, small_study
+import pytest
+
+from harness import command, job, model_text, small_protein, small_study
 
 
 def test_run_reports_progress_findings_and_file_counts(project):
@@ -77,3 +80,36 @@ def test_wrong_sql_is_a_message(demo):
 def test_the_demo_leaves_a_study_of_the_users_alone(tmp_path):
     result = command("demo", small_study(tmp_path).folder)
     assert result.returncode == 2 and "a study of your own" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("addition", "file", "content"),
+    [
+        ("[tables.files]\npath = 't.csv'", "t.csv", "a,b\n1,2\n"),
+        ("[tables.mine]\npath = 't.csv'", "t.csv", "a;b\nx;1,234\n"),
+        ("[tables.mine]\npath = 'absent.csv'", "t.csv", ""),
+        ("ptm_table = 't.csv'", "t.csv", "model,score\nx,1\n"),
+        ("ptm_table = 't.csv'", "t.csv", "model,ptm\nanother,0.5\n"),
+        ("[weights.w]\nlist = 't.txt'", "t.txt", "no ids here"),
+        ("", "runs/x.pdb", "<html>"),
+        ("", "runs/x.pdb", model_text(protein=small_protein("B"))),
+        ("[pdb]\nfolders = 'nowhere'", "t.txt", ""),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_check_fails_where_run_does(project, addition, file, content):
+    project.put("runs/x.pdb", model_text())
+    assert command("check", project.folder).returncode == 0
+    project.write(project.text + addition)
+    project.put(file, content)
+    assert [command(name, project.folder).returncode for name in ("check", "run")] == [2, 2]
+
+
+def test_check_knows_the_models_that_only_the_lake_holds_and_whose_lake_it_is(project, tmp_path):
+    job(project / "runs")
+    shutil.rmtree(project.run() / "runs")
+    assert command("check", project.folder).returncode == 0
+    other = small_study(tmp_path / "other")
+    job(other / "runs")
+    other.write(f"lake = '{project.lake}'\n{other.text}")
+    assert "belongs to" in command("check", other.folder).stderr

@@ -156,6 +156,8 @@ def test_states_by_a_distance_and_a_dihedral(hinge):
         "select exposure from training_exposure where weights = 'alphafold3' and state != 'other'"
     )
     assert hinge.column(f"{exposure} order by state") == ["unseen", "seen"]
+    result = command("export", hinge.folder, "from model_states", "--out", hinge / "out")
+    assert len(result.stdout.splitlines()) == 2 and "left where it lies" not in result.stderr
 
 
 @pytest.mark.parametrize(

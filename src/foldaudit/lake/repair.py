@@ -51,13 +51,17 @@ def cost_of_repair(table: str) -> str | None:
     return _COSTS.get(table)
 
 
-def mend(lake: Lake, damaged: Collection[Part]) -> None:
-    """Repair the lake if that loses nothing, and otherwise leave the choice to the user."""
+def require_mendable(lake: Lake, damaged: Collection[Part]) -> None:
+    """Leave a repair that may lose something to the user."""
     if costly := [str(lake.root / part.path) for part in damaged if cost_of_repair(part.table)]:
         raise UserError(
             f"the lake is damaged: {listed(costly, most=3)}. Copy that from a backup, or see "
             f"what `foldaudit verify {lake.root}` can make again"
         )
+
+
+def mend(lake: Lake, damaged: Collection[Part]) -> None:
+    require_mendable(lake, damaged)
     log.warning("Damaged, and to be made again: %s", listed((p.path for p in damaged), most=3))
     repair(lake, damaged)
 

@@ -10,17 +10,23 @@ from foldaudit.study.loading import Study, load_study
 
 def claim_lake(study: Study, lake: Lake) -> None:
     """Record the study as the lake's, unless a study in another folder still uses it."""
+    if not require_own_lake(study, lake):
+        relative = os.path.relpath(study.file.resolve(), lake.root.resolve())
+        lake.amend(study=Path(relative).as_posix())
+
+
+def require_own_lake(study: Study, lake: Lake) -> bool:
+    """Refuse another folder's lake. Tell whether this one's has it already."""
     root = lake.root.resolve()
-    if lake.manifest.study is not None:
-        owner = (root / lake.manifest.study).resolve()
-        if _names_lake(owner, root):
-            if owner.parent == study.file.resolve().parent:
-                return
-            raise study.error(
-                f"the lake {lake.root} belongs to {owner}, and their paths would be mixed up. "
-                "Give this study its own `lake`; or, if it replaces that one, delete that file"
-            )
-    lake.amend(study=Path(os.path.relpath(study.file.resolve(), root)).as_posix())
+    owner = (root / lake.manifest.study).resolve() if lake.manifest.study else None
+    if owner is None or not _names_lake(owner, root):
+        return False
+    if owner.parent != study.file.resolve().parent:
+        raise study.error(
+            f"the lake {lake.root} belongs to {owner}, and their paths would be mixed up. "
+            "Give this study its own `lake`; or, if it replaces that one, delete that file"
+        )
+    return True
 
 
 def _names_lake(file: Path, root: Path) -> bool:

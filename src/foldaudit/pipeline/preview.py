@@ -50,12 +50,21 @@ def preview_sources(study: Study, sequence: str | None) -> dict[str, str | PdbSo
     return results
 
 
+def stored_frames(lake: Lake) -> pl.DataFrame:
+    """Return the `path` and `structure_id` of all that the lake has read, in any format."""
+    columns = ["path", "structure_id"]
+    is_format_1 = lake.manifest.format_version == 1
+    return (
+        format_1.ledger_frames(lake).select(columns)
+        if is_format_1
+        else lake.read(SIGHTINGS, columns)
+    )
+
+
 def preview_entries(study: Study) -> list[EntryPreview]:
     lake = Lake(study.lake)
     found = {entry.path: find_predictions(study, [entry]) for entry in study.settings.predictions}
-    is_format_1 = lake.manifest.format_version == 1
-    frames = format_1.ledger_frames(lake) if is_format_1 else lake.read(SIGHTINGS, ["path"])
-    stored = frames["path"]
+    stored = stored_frames(lake)["path"]
     on_disk = pl.Series([path for each in found.values() for path in each.stamps], dtype=pl.String)
     labels = label_paths(study, pl.concat([stored, on_disk]).unique())
     previews = []

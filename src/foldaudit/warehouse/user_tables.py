@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pyarrow as pa
+
 from foldaudit._base.fingerprints import file_stamp
 from foldaudit.study.loading import Study
 from foldaudit.study.user_tables import read_user_table
@@ -12,25 +14,28 @@ _SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 
 def user_table_stamps(study: Study) -> list[str]:
-    """Return what changes when a table does. Refuses a table that can't be published."""
-    taken = {query.name for query in catalog_queries() if query.creates == "view"}
+    """Return what changes when a table does."""
+    files = (file for table in study.settings.tables.values() for file in _files(study, table.path))
+    return [f"{file.name} {file_stamp(file)}" for file in files]
+
+
+def read_user_tables(study: Study) -> dict[str, pa.Table]:
+    """Return each table by its name. Refuses one that can't be published."""
+    taken = {query.name for query in catalog_queries() if query.full_name == query.name}
     for name in study.settings.tables:
         if name.casefold() in taken:
             raise study.error(
                 f"tables.{name}: a view or another table has that name. Choose another"
             )
         taken.add(name.casefold())
-    files = (file for table in study.settings.tables.values() for file in _files(study, table.path))
-    return [f"{file.name} {file_stamp(file)}" for file in files]
+    return {n: read_user_table(_files(study, t.path)) for n, t in study.settings.tables.items()}
 
 
 def add_user_tables(connection: Connection, study: Study) -> None:
-    for name, table in study.settings.tables.items():
-        connection.register("incoming", read_user_table(_files(study, table.path)))
-        own, comment = (
-            f"warehouse.main.{identifier(name)}",
-            text_literal(f"Your own table, from {table.path}."),
-        )
+    for name, rows in read_user_tables(study).items():
+        connection.register("incoming", rows)
+        own = f"warehouse.main.{identifier(name)}"
+        comment = text_literal(f"Your own table, from {study.settings.tables[name].path}.")
         connection.execute(
             f"create table {own} as from temp.incoming; comment on table {own} is {comment}"
         )

@@ -34,7 +34,7 @@ def find_alignments(
     table, ids
         Where the sequences are stored, and the `sequence_id` of those to align.
     """
-    lake, targets = context.lake, _with_ids(targets)
+    lake, targets = context.lake, with_sequence_ids(targets)
     panels = live_panels(lake, targets)
     met = lake.read(ALIGNMENTS, ["sequence_id", "panel_id"]).unique().sort("panel_id")
     met = met.join(panels, on="panel_id", how="semi", maintain_order="left")
@@ -66,10 +66,10 @@ def is_long_enough(study: Study) -> pl.Expr:
 def live_panels(lake: Lake, targets: pl.DataFrame) -> pl.DataFrame:
     """Return the rows of `panels` that are of these targets, and of today's aligner."""
     panels = lake.read(PANELS).filter(pl.col("aligner_version") == aligner_version())
-    return panels.join(_with_ids(targets), on="target_sequence_id", how="semi")
+    return panels.join(with_sequence_ids(targets), on="target_sequence_id", how="semi")
 
 
-def _with_ids(targets: pl.DataFrame) -> pl.DataFrame:
+def with_sequence_ids(targets: pl.DataFrame) -> pl.DataFrame:
     ids = pl.Series([sequence_id(sequence) for sequence in targets["sequence"]], dtype=pl.String)
     return targets.with_columns(target_sequence_id=ids, length=pl.col("sequence").str.len_bytes())
 

@@ -11,13 +11,12 @@ from foldaudit.study.loading import Study
 
 def target_sequences(lake: Lake) -> pl.DataFrame:
     """Return a row per target and sequence that stands for it: its own, and each state's."""
-    states = lake.read(tables.REFERENCE_STATES, ["target", "sequence", "is_homolog"])
-    own = states.filter(pl.col("is_homolog").not_()).drop("is_homolog")
-    return (
-        pl.concat([lake.read(tables.TARGETS, own.columns), own])
-        .drop_nulls()
-        .unique(maintain_order=True)
-    )
+    return target_sequences_of(lake.read(tables.TARGETS), lake.read(tables.REFERENCE_STATES))
+
+
+def target_sequences_of(targets: pl.DataFrame, states: pl.DataFrame) -> pl.DataFrame:
+    own = states.filter(pl.col("is_homolog").not_()).select("target", "sequence")
+    return pl.concat([targets.select(own.columns), own]).drop_nulls().unique(maintain_order=True)
 
 
 def matching_rules(study: Study) -> list[tuple[float, ...]]:
@@ -25,6 +24,19 @@ def matching_rules(study: Study) -> list[tuple[float, ...]]:
     return [
         (r.match_identity, r.match_residues, r.match_evalue) for r in study.target_rules.values()
     ]
+
+
+def with_named_targets(models: pl.DataFrame, study: Study) -> pl.DataFrame:
+    """Add `named`, in a row for each target that `target_name` stands for; NULL with no name."""
+    names = models["target_name"].drop_nulls().unique()
+    called = pl.DataFrame(
+        [(name, target) for name in names for target in study.targets_called(name)],
+        schema={"target_name": pl.String, "named": pl.String},
+        orient="row",
+    )
+    return models.join(called, on="target_name", how="left").filter(
+        pl.col("target_name").is_null() | pl.col("named").is_not_null()
+    )
 
 
 def match_chains(chains: pl.DataFrame, alignments: pl.DataFrame, study: Study) -> pl.DataFrame:

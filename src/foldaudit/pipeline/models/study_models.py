@@ -9,7 +9,7 @@ from foldaudit.pipeline.context import RunContext
 from foldaudit.pipeline.models.accounting import account_for_files
 from foldaudit.pipeline.models.census import Census
 from foldaudit.pipeline.models.identity import MODEL
-from foldaudit.pipeline.models.matching import match_chains, target_sequences
+from foldaudit.pipeline.models.matching import match_chains, target_sequences, with_named_targets
 from foldaudit.pipeline.models.templates import match_templates
 from foldaudit.sources.discovery import Found
 from foldaudit.sources.predictors.metadata import merge_params
@@ -48,17 +48,7 @@ def list_study_models(
 
 
 def _match(context: RunContext, models: pl.DataFrame, chains: pl.DataFrame) -> pl.DataFrame:
-    names = models["target_name"].drop_nulls().unique()
-    called = pl.DataFrame(
-        [(name, target) for name in names for target in context.study.targets_called(name)],
-        schema={"target_name": pl.String, "named": pl.String},
-        orient="row",
-    )
-    candidates = (
-        models.join(called, on="target_name", how="left")
-        .filter(pl.col("target_name").is_null() | pl.col("named").is_not_null())
-        .join(chains, on="structure_id")
-    )
+    candidates = with_named_targets(models, context.study).join(chains, on="structure_id")
     alignments = find_alignments(
         context, target_sequences(context.lake), tables.CHAINS, candidates["sequence_id"]
     )
@@ -73,7 +63,7 @@ def _judge(study: Study, census: Census, models: pl.DataFrame) -> pl.DataFrame:
     matched = models.select(*MODEL, is_matched=True)
     name = pl.col("target_name")
     is_known = name.str.to_lowercase().is_in(list(study.target_aliases))
-    identity = f"{study.settings.rules.match_identity:.0%}"
+    identity = f"{min(each.match_identity for each in study.target_rules.values()):.0%}"
     is_copy = (pl.col("scored_path") != pl.col("path")).fill_null(False)
     reason = (
         pl.when("is_removed")
