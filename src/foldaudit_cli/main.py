@@ -28,6 +28,11 @@ class _Commands(TyperGroup):
         except (UserError, RunError, OSError) as error:
             print(f"foldaudit: {error}", file=sys.stderr)
             raise typer.Exit(2 if isinstance(error, UserError) else 1) from error
+        except RuntimeError as error:
+            # DuckDB's word for Ctrl-C.
+            if str(error) == "Query interrupted":
+                raise KeyboardInterrupt from error
+            raise
         finally:
             log.removeHandler(handler)
 

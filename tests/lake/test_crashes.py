@@ -6,6 +6,7 @@ import os
 import random
 import signal
 import subprocess
+import sys
 import time
 from itertools import count
 
@@ -118,6 +119,19 @@ def test_a_dead_workers_batch_is_tried_again_and_a_second_death_ends_the_run(tmp
     assert sorted(workers.run(die_once, markers)) == markers
     with pytest.raises(RunError, match="died twice"):
         list(workers.run(os._exit, [1]))
+
+
+def test_ctrl_c_while_workers_start_is_left_to_the_run(tmp_path):
+    (tmp_path / "pressed.py").write_text("import os, signal; os.killpg(0, signal.SIGINT)")
+    script = (
+        "from foldaudit.workers.local import LocalPool\n"
+        "try: LocalPool(1, ['pressed']).start().submit(int).result()\n"
+        "except KeyboardInterrupt: print('stopped')"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, start_new_session=True
+    )
+    assert (done.stdout, done.stderr) == (b"stopped\n", b"")
 
 
 def run_until(project, is_time, stop):

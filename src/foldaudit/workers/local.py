@@ -36,7 +36,7 @@ class LocalPool:
             os.environ.setdefault(variable, value)
         # Plain fork is unsafe once DuckDB or Polars has threads.
         context = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
-        context.set_forkserver_preload(list(self._preloaded))
+        context.set_forkserver_preload([f"{__package__}._fork_server", *self._preloaded])
         return ProcessPoolExecutor(self._count, context, initializer=_follow_parent)
 
 
