@@ -1,22 +1,23 @@
 """Pairing residues by sequence: the one aligner behind every match and measurement."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib import metadata
 
 import numpy as np
-import pyopal
-from numpy.typing import ArrayLike
 
-from foldaudit._base.arrays import Floats, Indices
+from foldaudit._base.arrays import Indices
+from foldaudit.structures.constructs import SHORTEST_DOMAIN, mended
+from foldaudit.structures.local_alignment import (
+    LOOSEST_EVALUE,
+    SequencePanel,
+    align_locally,
+    evalue,
+)
 from foldaudit.structures.versions import ALIGNER
 
-_ALIGNER = pyopal.Aligner("BLOSUM62", gap_open=11, gap_extend=1)
-# Karlin-Altschul parameters of that scoring.
-_K, _LAMBDA = 0.041, 0.267
-# Of one pair, so also the share of unrelated pairs that cost a full alignment.
-LOOSEST_EVALUE = 0.001
+__all__ = ["LOOSEST_EVALUE", "Alignment", "SequencePanel", "align", "aligner_version"]
+
 _FARTHEST_SLIDE = 8
 
 
@@ -28,7 +29,10 @@ def aligner_version() -> str:
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
-    """A local alignment: position `first[i]` of one sequence pairs with `second[i]` of another."""
+    """Position `first[i]` of one sequence pairs with `second[i]` of another.
+
+    `first` rises. So does `second`, except at the cut of a circular permutation.
+    """
 
     first: Indices
     second: Indices
@@ -51,6 +55,9 @@ def align(
 ) -> Alignment:
     """Align two protein sequences (Smith-Waterman, BLOSUM62, gaps 11 and 1).
 
+    Between constructs of one protein, a fusion partner or an inserted domain pairs with nothing,
+    and a circular permutant with everything.
+
     Parameters
     ----------
     first, second
@@ -59,40 +66,14 @@ def align(
         Positions before which a chain is physically broken. Where a gap fits equally well in
         several places, it is put at a break.
     """
-    (result,) = _ALIGNER.align(first, pyopal.Database([second]), mode="full", algorithm="sw")
-    assert isinstance(result, pyopal.FullResult)
-    evalue = float(_evalue(result.score, len(first) * len(second)))
+    in_first, in_second, score = align_locally(first, second)
+    chance = float(evalue(score, len(first) * len(second)))
     if first == second:
-        return Alignment(np.arange(len(first)), np.arange(len(first)), len(first), evalue)
-    steps = np.array(list(result.alignment), dtype="U1")
-    is_pair = (steps == "M") | (steps == "X")
-    in_first = (result.query_start + np.cumsum(steps != "I") - 1)[is_pair]
-    in_second = (result.target_start + np.cumsum(steps != "D") - 1)[is_pair]
-    _slide_gaps(first, in_first, first_breaks, second, in_second)
-    _slide_gaps(second, in_second, second_breaks, first, in_first)
-    return Alignment(in_first, in_second, _identical(first, in_first, second, in_second), evalue)
-
-
-class SequencePanel:
-    """Many sequences, held ready to be searched."""
-
-    def __init__(self, sequences: Sequence[str]) -> None:
-        self._sequences = sequences
-        self._lengths = np.array([len(sequence) for sequence in sequences])
-        self._database = pyopal.Database(sequences)
-
-    def related_to(self, query: str) -> list[str]:
-        """Return the sequences that resemble the query more than by chance."""
-        results = _ALIGNER.align(query, self._database, mode="score", algorithm="sw")
-        scores = np.fromiter((result.score for result in results), float, len(results))
-        evalues = _evalue(scores, len(query) * self._lengths)
-        return [
-            self._sequences[index] for index in np.flatnonzero(evalues <= LOOSEST_EVALUE).tolist()
-        ]
-
-
-def _evalue(score: ArrayLike, n_cells: ArrayLike) -> Floats:
-    return _K * np.asarray(n_cells) * np.exp(-_LAMBDA * np.asarray(score))
+        return Alignment(np.arange(len(first)), np.arange(len(first)), len(first), chance)
+    in_first, in_second = mended(first, second, (in_first, in_second))
+    _slide_gaps(first, in_first, first_breaks, second, in_second, second_breaks)
+    _slide_gaps(second, in_second, second_breaks, first, in_first, first_breaks)
+    return Alignment(in_first, in_second, _identical(first, in_first, second, in_second), chance)
 
 
 def _identical(first: str, in_first: Indices, second: str, in_second: Indices) -> int:
@@ -101,18 +82,30 @@ def _identical(first: str, in_first: Indices, second: str, in_second: Indices) -
 
 
 def _slide_gaps(
-    broken: str, in_broken: Indices, breaks: tuple[int, ...], whole: str, in_whole: Indices
+    broken: str,
+    in_broken: Indices,
+    breaks: tuple[int, ...],
+    whole: str,
+    in_whole: Indices,
+    whole_breaks: tuple[int, ...],
 ) -> None:
     """Move each missing loop to the nearest chain break, if that costs no identical pair.
 
     In ACK[DEK]LM, sequence alone can't say whether the K before the gap is the first or second.
+    A domain that is inserted in `whole` may end at a break of that chain instead.
     """
     is_missing_loop = (np.diff(in_broken) == 1) & (np.diff(in_whole) > 1)
     for gap in (np.flatnonzero(is_missing_loop) + 1).tolist():
-        slide = min((at - int(in_broken[gap]) for at in breaks), key=abs, default=0)
+        slides = [at - int(in_broken[gap]) for at in breaks]
+        if in_whole[gap] - in_whole[gap - 1] > SHORTEST_DOMAIN and not breaks:
+            slides = [at - int(in_whole[gap]) for at in whole_breaks]
+        slide = min(slides, key=abs, default=0)
         if not 0 < abs(slide) <= _FARTHEST_SLIDE or not 0 < gap + slide < len(in_broken):
             continue
         moved = np.arange(min(gap, gap + slide), max(gap, gap + slide))
+        ends = slice(min(gap - 1, gap + slide), max(gap + 1, gap + slide))
+        if (np.diff(in_broken[ends]) < 0).any() or (np.diff(in_whole[ends]) < 0).any():
+            continue  # the cut of a permutation lies in between
         anchor = gap - 1 if slide > 0 else gap
         partners = in_whole.copy()
         partners[moved] = in_whole[anchor] + (moved - anchor)

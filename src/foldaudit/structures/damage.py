@@ -2,7 +2,6 @@
 
 import re
 
-import gemmi
 import numpy as np
 
 from foldaudit._base.arrays import Floats
@@ -17,7 +16,7 @@ _WEB_PAGE = re.compile(rb"\s*<(?:!doctype|html|head|\?xml)", re.IGNORECASE)
 _ODD_FIELDS = re.compile(
     rb"\n(?:ATOM  |HETATM).{24}(?!(?:[ \d-]{3}\d\.\d{3}){3})(.{8})(.{8})(.{8})"
 )
-_ATOM_RECORDS = (b"ATOM  ", b"HETATM")
+ATOM_RECORDS = (b"ATOM  ", b"HETATM")
 _END_OF_COORDINATES = 54  # the column, in a PDB file
 
 
@@ -34,17 +33,14 @@ def refuse_non_structure(data: bytes) -> None:
 
 
 def refuse_unfinished_pdb(data: bytes) -> None:
-    """Refuse PDB text that stops inside a line or inside a MODEL."""
+    """Refuse PDB text that stops inside a line."""
     before, last = _last_two_lines(data)
     if last.startswith((b"END", b"CONECT", b"MASTER")):
         return
-    is_atom = last.startswith(_ATOM_RECORDS) or before.startswith(_ATOM_RECORDS)
+    is_atom = last.startswith(ATOM_RECORDS) or before.startswith(ATOM_RECORDS)
     is_short = len(last) < max(len(before.rstrip()) - 2, _END_OF_COORDINATES)
     if is_atom and is_short and not last.startswith(b"TER") and not data.endswith(b"\n"):
         raise BadFileError(f"{CUT_OFF}: the last line is incomplete")
-    opened = 0 if data.startswith(b"MODEL ") else -1
-    if max(opened, data.rfind(b"\nMODEL ")) > data.rfind(b"\nENDMDL"):
-        raise BadFileError(f"{CUT_OFF}: its last MODEL has no ENDMDL")
 
 
 def refuse_unfinished_prediction(data: bytes, topology: Topology) -> None:
@@ -70,16 +66,14 @@ def refuse_bad_coordinates(xyz: Floats) -> None:
         raise BadFileError("some coordinates are not numbers (NaN): the prediction failed")
     if farthest >= MAX_COORDINATE:
         raise BadFileError(f"impossible coordinates, {MAX_COORDINATE:,.0f} Å or more from zero")
-    if len(xyz) > 1 and (xyz == xyz[0]).all():
+    if len(xyz) > 1 and xyz[0, 0] == xyz[-1, 0] and (xyz == xyz[0]).all():
         raise BadFileError("all atoms are at one point: the prediction failed")
 
 
-def refuse_unreadable_numbers(data: bytes, entry: gemmi.Structure) -> None:
-    """Refuse PDB coordinates such as ********, which gemmi reads as zero."""
-    if entry.input_format != gemmi.CoorFormat.Pdb:
-        return
+def refuse_unreadable_numbers(lines: memoryview) -> None:
+    """Refuse coordinates such as ********, which gemmi reads as zero. Lines follow a newline."""
     try:
-        np.array(_ODD_FIELDS.findall(b"\n" + data)).astype(float)
+        np.array(_ODD_FIELDS.findall(lines)).astype(float)
     except ValueError as error:
         raise BadFileError("some coordinates are not numbers: the columns overflowed") from error
 

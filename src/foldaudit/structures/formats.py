@@ -1,20 +1,48 @@
 """File names of structures, and their bytes."""
 
-import gzip
 import os
 import re
-import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
+
+from xopen import xopen
 
 from foldaudit._base.errors import BadFileError, UnreadableFileError
 from foldaudit._base.limits import MAX_FILE_BYTES, MEBIBYTE
 
-STRUCTURE_SUFFIX = r"\.(?:pdb\d*|ent|cif|mmcif)(?:\.gz)?"
-TRAJECTORY_SUFFIX = ".xtc"
+_CODECS = {"gz": "gzip", "bz2": "bzip2", "xz": "xz", "zst": "zstd"}
+_UNREAD_FORMATS = {
+    "bcif": "BinaryCIF",
+    "fcz": "Foldcomp",
+    "gro": "GRO",
+    "g96": "GROMOS-96",
+    "mmtf": "MMTF",
+    "mmjson": "mmJSON",
+    "pqr": "PQR",
+    "pdbqt": "PDBQT",
+    "mol2": "Mol2",
+    "mae": "Maestro",
+    "maegz": "Maestro",
+    "crd": "a CHARMM or Amber coordinate file",
+    "mdcrd": "an Amber trajectory",
+    "nc": "NetCDF",
+    "tng": "a TNG trajectory",
+    "silent": "a Rosetta silent file",
+}
+PACKED_SUFFIX = rf"(?:\.(?:{'|'.join(_CODECS)}))?"
+STRUCTURE_SUFFIX = rf"\.(?:pdb\d*|ent|cif|mmcif){PACKED_SUFFIX}"
+TRAJECTORY_SUFFIX = r"\.(?:xtc)"
 _READ_AHEAD_BYTES = 16 * MEBIBYTE
-_STRUCTURE_NAME = re.compile(rf"(.*){STRUCTURE_SUFFIX}", re.IGNORECASE | re.DOTALL)
+_FLAGS = re.IGNORECASE | re.DOTALL
+_STRUCTURE_NAME = re.compile(rf"(.*){STRUCTURE_SUFFIX}", _FLAGS)
+_MMCIF_NAME = re.compile(rf".*cif{PACKED_SUFFIX}", _FLAGS)
+_TRAJECTORY_NAME = re.compile(rf".*{TRAJECTORY_SUFFIX}{PACKED_SUFFIX}", _FLAGS)
+_UNREAD_NAME = re.compile(
+    rf".*\.(?:({'|'.join(_UNREAD_FORMATS)}){PACKED_SUFFIX}|(?:pdb|ent|cif)\.(z|lz4|br|7z))", _FLAGS
+)
+_ANY_SUFFIX = re.compile(rf"\.[^./]*{PACKED_SUFFIX}$", _FLAGS)
 
 
 def structure_stem(name: str) -> str | None:
@@ -23,25 +51,43 @@ def structure_stem(name: str) -> str | None:
     return match[1] if match else None
 
 
+def split_suffix(name: str) -> tuple[str, str]:
+    """Return a file's name less its suffixes, and its format: "a.XTC.gz" gives "a" and "xtc"."""
+    match = _ANY_SUFFIX.search(name)
+    return (name[: match.start()], match[0].split(".")[1].lower()) if match else (name, "")
+
+
 def bare_name(path: str) -> str:
     """Return a file's name up to its first dot; text that is no path, such as 2oug_C, as it is."""
     return Path(path).name.split(".")[0]
 
 
 def is_trajectory(name: str) -> bool:
-    return name.lower().endswith(TRAJECTORY_SUFFIX)
+    return _TRAJECTORY_NAME.fullmatch(name) is not None
 
 
 def is_model_file(name: str) -> bool:
-    return structure_stem(name) is not None or is_trajectory(name)
+    """Tell whether a file holds coordinates, and so is either read or listed with its reason."""
+    return structure_stem(name) is not None or is_trajectory(name) or bool(why_unread(name))
+
+
+def why_unread(name: str) -> str | None:
+    """Name the format of a structure file that foldaudit doesn't read."""
+    if not (match := _UNREAD_NAME.fullmatch(name)):
+        return None
+    if match[2]:
+        return f"packed as .{match[2]}, which foldaudit doesn't read. Unpack it"
+    known_as = _UNREAD_FORMATS[match[1].lower()]
+    return f"{known_as}, a format that foldaudit doesn't read. Convert it to PDB or mmCIF"
 
 
 def is_mmcif(name: str) -> bool:
-    return name.lower().removesuffix(".gz").endswith("cif")
+    return _MMCIF_NAME.fullmatch(name) is not None
 
 
-def _is_gzipped(name: str) -> bool:
-    return name.lower().endswith(".gz")
+def _codec(name: str) -> str | None:
+    suffix = name.rpartition(".")[2].lower()
+    return suffix if suffix in _CODECS else None
 
 
 def open_file(path: Path) -> IO[bytes]:
@@ -68,24 +114,36 @@ def read_file(path: Path) -> bytes:
     try:
         with open_file(path) as stream:
             refuse_oversize(os.fstat(stream.fileno()).st_size)
-            return read_unpacked(stream, path.name) if _is_gzipped(path.name) else stream.read()
+            return read_unpacked(stream, path.name) if _codec(path.name) else stream.read()
     except OSError as error:
         raise UnreadableFileError(error) from error
 
 
 def read_unpacked(stream: IO[bytes], name: str) -> bytes:
-    """Read a whole file, gunzipped if its name says so, refusing one past the size limit."""
+    """Read a whole file, unpacked if its name says so, refusing one past the size limit."""
     chunks = []
-    try:
-        source = gzip.GzipFile(fileobj=stream) if _is_gzipped(name) else stream
+    with _unpacking(stream, _codec(name)) as source:
         while chunk := source.read(MEBIBYTE):
             chunks.append(chunk)
             refuse_oversize((len(chunks) - 1) * MEBIBYTE + len(chunk))
+    return b"".join(chunks)
+
+
+@contextmanager
+def _unpacking(stream: IO[bytes], codec: str | None) -> Iterator[IO[bytes]]:
+    if codec is None:
+        yield stream
+        return
+    try:
+        yield xopen(stream, "rb", threads=0, format=codec)
     except EOFError as error:
         raise BadFileError("cut off: the compressed data ends early") from error
-    except (gzip.BadGzipFile, zlib.error) as error:
-        raise BadFileError("not valid gzip data: damaged, or not compressed at all") from error
-    return b"".join(chunks)
+    except Exception as error:  # each codec has errors of its own
+        if isinstance(error, BadFileError | MemoryError) or getattr(error, "errno", None):
+            raise
+        raise BadFileError(
+            f"not valid {_CODECS[codec]} data: damaged, or not compressed at all"
+        ) from error
 
 
 def refuse_oversize(size: int) -> None:

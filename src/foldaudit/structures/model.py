@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Literal
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
 import msgspec
 import numpy as np
@@ -16,7 +17,7 @@ MISSING = -1  # the index of an atom that a residue lacks
 STEPS_PER_ANGSTROM = 1000
 STEPS_PER_B_FACTOR = 100
 # Neighbouring CA atoms are 3.8 Å apart; with one residue missing, 5.4 Å or more.
-_LONGEST_CA_STEP = 4.8
+LONGEST_CA_STEP = 4.8
 
 ResidueKind = Literal["protein", "nucleic", "ligand"]
 
@@ -41,6 +42,16 @@ class Protein(msgspec.Struct, frozen=True):
 
     sequence: str
     residues: tuple[int | None, ...]
+
+
+class Links(NamedTuple):
+    """How a structure hangs together, by residue."""
+
+    anchors: Indices  # each residue's CA, or else its first atom
+    owners: Indices  # each atom's residue
+    molecules: Indices  # each residue's chain or ligand, counted from 0
+    is_amino_acid: Mask
+    is_peptide_bond: Mask  # between each residue and the next, by their numbers
 
 
 class Topology(msgspec.Struct, frozen=True, dict=True, eq=False):
@@ -78,13 +89,37 @@ class Topology(msgspec.Struct, frozen=True, dict=True, eq=False):
         }
 
     @cached_property
+    def ca_atoms(self) -> Indices:
+        """The CA atoms of all protein chains."""
+        residues = (index for protein in self.proteins.values() for index in protein.residues)
+        atoms = (self.find_atom(index, "CA") for index in residues)
+        return np.array([atom for atom in atoms if atom != MISSING], dtype=np.intp)
+
+    @cached_property
+    def links(self) -> Links:
+        alpha_carbons = np.array([self.find_atom(i, "CA") for i in range(len(self.residues))])
+        is_amino_acid = (alpha_carbons != MISSING) & [r.kind == "protein" for r in self.residues]
+        pairs = list(pairwise(self.residues))
+        is_joined = np.array(
+            [a.chain == b.chain and a.kind == b.kind != "ligand" for a, b in pairs], dtype=bool
+        )
+        is_next = np.array([0 <= b.number - a.number <= 1 for a, b in pairs], dtype=bool)
+        return Links(
+            np.where(is_amino_acid, alpha_carbons, self.first_atoms[:-1]),
+            np.repeat(np.arange(len(self.residues)), np.diff(self.first_atoms)),
+            np.cumsum([0, *~is_joined]),
+            is_amino_acid,
+            is_joined & is_next & is_amino_acid[:-1] & is_amino_acid[1:],
+        )
+
+    @cached_property
     def side_chain_atoms(self) -> Indices:
         """The index of each side-chain atom beside that of its residue's CA, shape (atoms, 2)."""
         pairs = [
-            (self.find_atom(index, name), self.find_atom(index, "CA"))
-            for index, residue in enumerate(self.residues)
+            (first + offset, first + residue.atom_names.index("CA"))
+            for first, residue in zip(self.first_atoms.tolist(), self.residues, strict=False)
             if residue.kind == "protein" and "CA" in residue.atom_names
-            for name in residue.atom_names
+            for offset, name in enumerate(residue.atom_names)
             if name not in BACKBONE
         ]
         return np.array(pairs, dtype=np.intp).reshape(-1, 2)
@@ -167,7 +202,7 @@ class Chain:
     def breaks(self) -> tuple[int, ...]:
         """Positions before which residues are missing that the sequence doesn't mention."""
         steps = np.diff(self.structure.coordinates[self.ca_atoms], axis=0) / STEPS_PER_ANGSTROM
-        is_long = np.einsum("ij,ij->i", steps, steps) > _LONGEST_CA_STEP**2
+        is_long = np.einsum("ij,ij->i", steps, steps) > LONGEST_CA_STEP**2
         observed = self.is_observed
         return tuple((np.flatnonzero(is_long & observed[:-1] & observed[1:]) + 1).tolist())
 

@@ -1,20 +1,61 @@
-"""Telling pLDDT from whatever else fills a B-factor column."""
+"""What fills a B-factor column, and the pLDDT in it."""
+
+from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
 from foldaudit._base.arrays import Floats
-from foldaudit.structures.model import Topology
+from foldaudit.structures.model import STEPS_PER_B_FACTOR, Structure, Topology
+
+Confidence = Literal["plddt", "100-plddt", "error", "none"]
 
 _STANDARD_ERRORS = 4
+# Even a disordered tail gets about 20. An error in Å, or 100 less the pLDDT, is mostly far lower.
+_LOWEST_PLDDT = 10
+_MOST_BELOW_LOWEST = 0.1  # a share of the residues
 
 
 def looks_like_plddt(topology: Topology, values: Floats) -> bool:
-    """Tell whether one value per atom can be pLDDT, on 0 to 100 or on 0 to 1."""
-    # A constant column is a placeholder: gemmi itself fills a missing one with 20.
-    if not 0 <= values.min() < values.max() <= 100:
+    """Tell whether one value per atom can be pLDDT, on 0 to 100 or on 0 to 1. Ligands have no say."""
+    at_residues = values[topology.ca_atoms]
+    if not _can_be_plddt(at_residues) or looks_measured(topology, values):
         return False
-    # Side chains move more than the backbone, and are predicted worse. So values that rise from
-    # CA outwards are the B-factors of an experiment, even where the file has lost its header.
+    n_low = np.count_nonzero((at_residues > 0) & (at_residues < _LOWEST_PLDDT))
+    return bool(at_residues.max() <= 1 or n_low <= _MOST_BELOW_LOWEST * len(at_residues))
+
+
+def looks_measured(topology: Topology, values: Floats) -> bool:
+    """Tell whether values are the B-factors of an experiment, whose file has lost its header."""
+    # Side chains move more than the backbone, and are predicted worse.
     side_chain, alpha_carbon = topology.side_chain_atoms.T
-    rise = values[side_chain] - values[alpha_carbon]
-    return bool(rise.sum() <= _STANDARD_ERRORS * np.sqrt(rise @ rise))
+    outer = values[side_chain]
+    rise = outer - values[alpha_carbon]
+    return bool(outer.max(initial=0) > 100 or rise.sum() > _STANDARD_ERRORS * np.sqrt(rise @ rise))
+
+
+def is_placeholder(at_residues: Floats) -> bool:
+    """Tell whether a column is constant: gemmi itself fills a missing one with 20."""
+    return bool(at_residues.min() == at_residues.max())
+
+
+def in_percent(topology: Topology, plddts: Floats) -> Floats:
+    """Put pLDDT on 0 to 100. A ligand that another program added keeps its own value."""
+    if plddts[topology.ca_atoms].max() > 1:
+        return plddts
+    return np.where(plddts <= 1, plddts * 100, plddts)
+
+
+def with_confidence(structure: Structure, confidence: Confidence) -> Structure:
+    """Return a structure whose B-factor column is read as the user says, and not as it looks."""
+    topology, values = structure.topology, structure.b_factors / STEPS_PER_B_FACTOR
+    if confidence in ("error", "none") or not _can_be_plddt(values[topology.ca_atoms]):
+        return replace(structure, has_plddt=False)
+    values = in_percent(topology, values)
+    plddts = 100 - values if confidence == "100-plddt" else values
+    steps = np.rint(plddts * STEPS_PER_B_FACTOR).astype(np.int32)
+    return replace(structure, b_factors=steps, has_plddt=True)
+
+
+def _can_be_plddt(at_residues: Floats) -> bool:
+    return bool(0 <= at_residues.min() < at_residues.max() <= 100)

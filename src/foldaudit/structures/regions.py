@@ -6,6 +6,7 @@ import numpy as np
 
 from foldaudit._base.arrays import Indices
 from foldaudit.structures.alignment import align
+from foldaudit.structures.constructs import SHORTEST_DOMAIN
 from foldaudit.structures.model import Chain
 
 
@@ -28,22 +29,28 @@ class Region:
     def locate(self, chain: Chain) -> "Placement":
         """Find the region in a chain, through the alignment of the chain with the anchor."""
         pairs = align(self.anchor, chain.sequence, self.breaks, chain.breaks)
-        is_inside = np.zeros(len(chain.sequence), dtype=bool)
-        for start, stop in self.spans:
-            partners = pairs.second[(pairs.first >= start) & (pairs.first < stop)]
-            if len(partners):
-                is_inside[partners[0] : partners[-1] + 1] = True
+        stretches = (
+            _with_insertions(pairs.second[(pairs.first >= start) & (pairs.first < stop)])
+            for start, stop in self.spans
+        )
+        inside = np.concatenate(list(stretches))
         paired = pairs.second[np.isin(pairs.first, self.positions)]
         held = paired[chain.is_observed[paired]]
-        return Placement(
-            np.flatnonzero(is_inside & chain.is_observed), held, len(held) / len(self.positions)
-        )
+        return Placement(inside[chain.is_observed[inside]], held, len(held) / len(self.positions))
+
+
+def _with_insertions(partners: Indices) -> Indices:
+    """Fill in the positions between partners, but not those of an inserted domain."""
+    steps = np.diff(partners, append=partners[-1:] + 1)
+    lengths = np.where((steps > 0) & (steps <= SHORTEST_DOMAIN), steps, 1)
+    offsets = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+    return np.repeat(partners, lengths) + offsets
 
 
 @dataclass(frozen=True)
 class Placement:
-    """Where a region lies in a chain. Only positions with a CA atom count."""
+    """Where a region lies in a chain, in the region's order. Only positions with a CA atom count."""
 
-    positions: Indices  # from end to end of each stretch, insertions included
+    positions: Indices  # from end to end of each stretch, with insertions smaller than a domain
     paired: Indices  # those that pair with a residue of the region
     coverage: float  # the share of the region's residues that have such a partner

@@ -1,10 +1,9 @@
 """From gemmi's atoms to a Topology: which atoms to keep, and each chain's sequence."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import count
+from itertools import count, pairwise
 
 import gemmi
 import numpy as np
@@ -12,20 +11,18 @@ import numpy as np
 from foldaudit._base.arrays import Indices
 from foldaudit._base.errors import BadFileError
 from foldaudit._base.limits import MAX_CHAIN_RESIDUES
+from foldaudit.structures.chain_parting import Seam, has_spacer
 from foldaudit.structures.model import Protein, Residue, ResidueKind, Topology
+from foldaudit.structures.residue_names import (
+    SIMULATED_WATER,
+    TERMINAL_OXYGENS,
+    is_amino_acid,
+    letter_of,
+)
+from foldaudit.structures.runs import residue_runs
 
-# Protonation states, as Amber and CHARMM name them.
-_FORCE_FIELD_PARENTS = {
-    **dict.fromkeys(("HID", "HIE", "HIP", "HSD", "HSE", "HSP"), "HIS"),
-    **dict.fromkeys(("CYX", "CYM"), "CYS"),
-    "ASH": "ASP",
-    "GLH": "GLU",
-    "LYN": "LYS",
-}
-_WATER_OF_SIMULATIONS = {"SOL", "TIP", "TIP3"}
 _NUCLEIC = (gemmi.PolymerType.Dna, gemmi.PolymerType.Rna, gemmi.PolymerType.DnaRnaHybrid)
 _FARTHEST_ALTERNATE = 1.1  # Å; closer than any two bonded heavy atoms
-_STANDARD_LETTERS = frozenset("ACDEFGHIKLMNPQRSTVWY")
 
 _Atoms = list[tuple[int, gemmi.Atom]]  # each with its index in the file's model
 
@@ -38,12 +35,14 @@ class Selection:
     atoms: Indices
     atom_count: int
     has_crystal_traits: bool  # water or alternate locations, which no predictor writes
+    seams: dict[str, tuple[Seam, ...]]  # of each chain id that may hold several chains
 
 
 def select_atoms(entry: gemmi.Structure, model: gemmi.Model) -> Selection:
     """Keep the heavy atoms outside water, at the alternate location of highest occupancy."""
     residues: list[Residue] = []
     proteins: dict[str, Protein] = {}
+    seams: dict[str, tuple[Seam, ...]] = {}
     kept: list[int] = []
     has_crystal_traits = False
     indices = count()
@@ -56,19 +55,25 @@ def select_atoms(entry: gemmi.Structure, model: gemmi.Model) -> Selection:
         polymer = chain.get_polymer()
         is_nucleic = bool(polymer) and polymer.check_polymer_type() in _NUCLEIC
         amino_acids: dict[int, gemmi.Residue] = {}
-        for residue, atoms in _choose_conformers(numbered):
-            kind = _kind(residue, is_nucleic)
+        chosen = _choose_conformers(numbered)
+        for (residue, atoms), (following, _) in pairwise([*chosen, (None, [])]):
+            kind = _kind(residue, following, is_nucleic)
             if kind == "protein":
                 amino_acids[len(residues)] = residue
             residues.append(_describe(chain.name, residue, kind, atoms))
             kept.extend(index for index, _ in atoms)
-        _refuse_repeated_chain([residues[index] for index in amino_acids])
         if any("CA" in residues[index].atom_names for index in amino_acids):
             entity = entry.get_entity_of(polymer) if polymer else None
             declared = entity.full_sequence if entity else []
-            proteins[chain.name] = _protein(entry, chain.name, amino_acids, declared)
-    topology = Topology(tuple(residues), proteins)
-    return Selection(topology, np.array(kept, dtype=np.intp), next(indices), has_crystal_traits)
+            protein = proteins[chain.name] = _protein(entry, chain.name, amino_acids, declared)
+            # A declared sequence with residues left out accounts for every gap.
+            numbers = [residues[index].number for index in amino_acids]
+            marked = _seams(list(amino_acids.values()), numbers, bool(residue_runs(chain)))
+            own = () if None in protein.residues else tuple(marked)
+            if own or has_spacer(protein.sequence):
+                seams[chain.name] = own
+    topology, atoms_kept = Topology(tuple(residues), proteins), np.array(kept, dtype=np.intp)
+    return Selection(topology, atoms_kept, next(indices), has_crystal_traits, seams)
 
 
 def _choose_conformers(
@@ -76,7 +81,7 @@ def _choose_conformers(
 ) -> list[tuple[gemmi.Residue, _Atoms]]:
     chosen: list[tuple[gemmi.Residue, _Atoms]] = []
     for residue, all_atoms in numbered:
-        if residue.is_water() or residue.name in _WATER_OF_SIMULATIONS:
+        if residue.is_water() or residue.name in SIMULATED_WATER:
             continue
         atoms = _best_locations(all_atoms)
         if not atoms:
@@ -91,10 +96,11 @@ def _choose_conformers(
 
 
 def _best_locations(atoms: _Atoms) -> _Atoms:
+    heavy = [(index, atom) for index, atom in atoms if not atom.is_hydrogen()]
+    if len({atom.name for _, atom in heavy}) == len(heavy):
+        return heavy
     locations: dict[str | int, _Atoms] = defaultdict(list)
-    for index, atom in atoms:
-        if atom.is_hydrogen():
-            continue
+    for index, atom in heavy:
         # Some tools strip the letters of alternate locations, and keep the atoms.
         namesakes = locations.get(atom.name, [])
         is_apart = bool(namesakes) and namesakes[0][1].pos.dist(atom.pos) > _FARTHEST_ALTERNATE
@@ -103,29 +109,30 @@ def _best_locations(atoms: _Atoms) -> _Atoms:
     return [max(options, key=lambda option: option[1].occ) for options in locations.values()]
 
 
-def _kind(residue: gemmi.Residue, is_in_nucleic_chain: bool) -> ResidueKind:
+def _kind(
+    residue: gemmi.Residue, following: gemmi.Residue | None, is_in_nucleic_chain: bool
+) -> ResidueKind:
     if residue.entity_type == gemmi.EntityType.Polymer:
         return "nucleic" if is_in_nucleic_chain else "protein"
     # Some programs write TER at each missing loop, which gemmi takes for the polymer's end.
-    is_amino_acid = gemmi.find_tabulated_residue(residue.name).is_amino_acid()
-    return "protein" if residue.het_flag == "A" and is_amino_acid else "ligand"
+    # A modified residue is a HETATM there too, and shows by the ATOM residue that follows it.
+    is_in_chain = residue.het_flag == "A" or (
+        following is not None
+        and following.het_flag == "A"
+        and is_amino_acid(following.name)
+        and following.seqid.num == (residue.seqid.num or 0) + 1
+    )
+    return "protein" if is_in_chain and is_amino_acid(residue.name) else "ligand"
 
 
 def _describe(chain: str, residue: gemmi.Residue, kind: ResidueKind, atoms: _Atoms) -> Residue:
     names = tuple(atom.name for _, atom in atoms)
+    if kind == "protein" and "O" not in names and letter_of(residue.name):
+        names = tuple(TERMINAL_OXYGENS.get(name, name) for name in names)
     number = residue.label_seq if residue.seqid.num is None else residue.seqid.num
     elements = tuple(atom.element.name for _, atom in atoms)
     code = residue.seqid.icode.strip()
     return Residue(chain, number or 0, code, residue.name, kind, names, elements)
-
-
-def _refuse_repeated_chain(residues: list[Residue]) -> None:
-    # gemmi merges residues of one number and name, and so would blend two chains into one.
-    if sum(residue.atom_names.count("CA") > 1 for residue in residues) > len(residues) / 2:
-        raise BadFileError(
-            f"the residues of chain '{residues[0].chain}' are there twice: "
-            "several chains share one id, or several models lack their MODEL lines"
-        )
 
 
 def _protein(
@@ -147,16 +154,19 @@ def _protein(
     return Protein("".join(sequence), tuple(residues))
 
 
+def _seams(amino_acids: list[gemmi.Residue], numbers: list[int], has_runs: bool) -> Iterator[Seam]:
+    for position, (before, after) in enumerate(pairwise(amino_acids), start=1):
+        is_new_polymer = before.subchain != after.subchain and (
+            before.entity_type == after.entity_type == gemmi.EntityType.Polymer
+        )
+        starts_run = is_new_polymer or (has_runs and before.segment != after.segment)
+        if starts_run or not 0 <= numbers[position] - numbers[position - 1] <= 1:
+            yield Seam(position, starts_run)
+
+
 def one_letter_sequence(entry: gemmi.Structure, residue_names: Iterable[str]) -> str:
     """Spell residues by their own letters or their parents'; X where there is neither."""
-    parents = _FORCE_FIELD_PARENTS | {
-        modified.res_id.name: modified.parent_comp_id for modified in entry.mod_residues
-    }
-    return "".join(_letter(parents.get(name, "")) or _letter(name) or "X" for name in residue_names)
-
-
-@lru_cache(maxsize=1024)
-def _letter(residue_name: str) -> str | None:
-    known = gemmi.find_tabulated_residue(residue_name)
-    letter = known.one_letter_code.upper()
-    return letter if known.is_amino_acid() and letter in _STANDARD_LETTERS else None
+    parents = {each.res_id.name: each.parent_comp_id for each in entry.mod_residues}
+    return "".join(
+        letter_of(parents.get(name, "")) or letter_of(name) or "X" for name in residue_names
+    )

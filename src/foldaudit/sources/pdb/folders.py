@@ -11,14 +11,15 @@ from foldaudit.lake.store import Lake
 from foldaudit.lake.tables import PDB_INDEX
 from foldaudit.sources.archives import is_archive
 from foldaudit.sources.discovery import Found, find_files
-from foldaudit.sources.outcomes import skipped
+from foldaudit.sources.outcomes import Outcome, rejected, skipped
 from foldaudit.sources.pdb.source import Holdings, PdbSourceError, entry_versions
-from foldaudit.structures.formats import is_mmcif, structure_stem
+from foldaudit.structures.formats import PACKED_SUFFIX, is_mmcif, structure_stem, why_unread
 from foldaudit.structures.ids import entry_id, leading_id
 from foldaudit.study.loading import Study
 
 _BY_PRODUCT = re.compile(
-    r"[-_](assembly[-_]?\d+|sf|validation\w*)\.cif|\.pdb\d+(\.gz)?$|^r\w{4}sf\.ent|^\._",
+    r"[-_](assembly[-_]?\d+|sf|cs|validation[\w-]*|map[-_]coef\w*)\.cif|^r\w{4}sf\.ent|^\._"
+    rf"|\.pdb\d+{PACKED_SUFFIX}$",
     re.IGNORECASE,
 )
 # A week withdraws a handful of entries. Many more are a disk or a transfer gone wrong.
@@ -67,14 +68,8 @@ class FolderSource:
     def _files(self) -> Found:
         found = find_files(self._study, [self.origin], entry_versions())
         for path in list(found.stamps):
-            name = path.rpartition("/")[2]
-            if structure_stem(name) is None or _BY_PRODUCT.search(name):
-                what = (
-                    "an archive: unpack it"
-                    if is_archive(name)
-                    else "not an entry's own coordinates"
-                )
-                found.passed_over[path] = skipped(what)
+            if outcome := _judge_name(path.rpartition("/")[2]):
+                found.passed_over[path] = outcome
                 del found.stamps[path]
         return found
 
@@ -84,6 +79,16 @@ class FolderSource:
         for path in self._files.stamps:
             by_id.setdefault(leading_id(_stem(path)), []).append(path)
         return by_id
+
+
+def _judge_name(name: str) -> Outcome | None:
+    """Tell from its name that a file is not to be read."""
+    if reason := why_unread(name):
+        return rejected(reason)
+    if is_archive(name):
+        return skipped("an archive: unpack it")
+    is_entry = structure_stem(name) is not None and not _BY_PRODUCT.search(name)
+    return None if is_entry else skipped("not an entry's own coordinates")
 
 
 def _stem(path: str) -> str:

@@ -76,4 +76,6 @@ def _read(path: Path, is_whole: bool) -> tuple[StructureFile, set[str]]:
         if any(entity.full_sequence for entity in file.entry.entities):
             return file, declared_sequences(file)
     file = parse_structure_file(data, path.name)
+    if file.experiment and file.has_several_entries:
+        raise BadFileError("it holds several entries, one after another. Give each its own file")
     return file, declared_sequences(file) | {c.sequence for c in file.first.chains.values()}

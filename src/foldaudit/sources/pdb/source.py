@@ -8,7 +8,7 @@ from foldaudit.sources.discovery import Found
 from foldaudit.structures.versions import STRUCTURE_READER
 
 # Which files count as entries. Raised by hand, as in structures/versions.py.
-ENTRY_READER = 1
+ENTRY_READER = 2
 # A header's sequence can differ a little from its chain's, as where a residue is modified.
 CANDIDATE_MARGIN = 0.05
 

@@ -22,6 +22,9 @@ class Layout:
         Matches the innermost folder, where that is part of the name.
     is_alias
         Such a file repeats another of its job under a second name, unless it is all there is.
+    telltale
+        Given for a name that any script might choose. Its rank and `metadata` then hold only if
+        this is found in the path, or a side file is there.
     """
 
     predictor: str
@@ -30,6 +33,7 @@ class Layout:
     metadata: Metadata = field(default_factory=dict, hash=False)
     folder: str | None = None
     is_alias: bool = False
+    telltale: str | None = None
 
     @cached_property
     def stem_pattern(self) -> re.Pattern[str]:
@@ -41,8 +45,28 @@ _RELAXATION = r"(?P<relaxation>(?:un)?relaxed)"
 _AF2_NETWORK = r"model_(?P<network>\d+)(?P<flavour>_ptm|_multimer(?:_v\d)?|)"
 _COLABFOLD_CONFIG = SideFile("config.json", side.colabfold_config)
 _AF3_SAMPLE_FOLDER = r"seed-(?P<seed>\d+)_sample-(?P<sample>\d+)"
+_AF2_MODEL = rf"(?P<model>{_AF2_NETWORK}(?:_pred_(?P<sample>\d+))?(?P<variant>_.+)?)"
+_AF2_RANKING = SideFile("ranking_debug.json", side.alphafold2_ranking, "{model}")
+_MASSIVEFOLD_RANKINGS = (
+    _AF2_RANKING,
+    SideFile("ranking_ptm.json", side.ranked_scores, "{model}"),
+    SideFile("ranking_iptm.json", side.ranked_scores, "{model}"),
+)
+_HELIXFOLD_SCORES = SideFile("all_results.json", side.json_scores)
+_PROTENIX_FOLDER = r"(?:^|/)seed_\d+/predictions/[^/]*$"
 
 LAYOUTS = (
+    Layout(
+        "MassiveFold",
+        rf"ranked_(?P<rank0>\d+)_{_RELAXATION}_{_AF2_MODEL}",
+        _MASSIVEFOLD_RANKINGS,
+    ),
+    Layout(
+        "MassiveFold, with AlphaFold3",
+        r"(?:ranked_(?P<rank0>\d+)_)?"
+        r"(?P<model>af3_seed_(?P<seed>\d+)_sample_(?P<sample>\d+)_pred_\d+)",
+        _MASSIVEFOLD_RANKINGS,
+    ),
     Layout(
         "ColabFold 1.5",
         rf"{_JOB}_{_RELAXATION}_(?P<ranked>rank_(?P<rank>\d+)_|)"
@@ -66,9 +90,8 @@ LAYOUTS = (
     ),
     Layout(
         "AlphaFold2, its multimer, AFsample2",
-        rf"(?:{_JOB}_)?{_RELAXATION}_"
-        rf"(?P<model>{_AF2_NETWORK}(?:_pred_(?P<sample>\d+))?(?P<variant>_.+)?)",
-        (SideFile("ranking_debug.json", side.alphafold2_ranking, "{model}"),),
+        rf"(?:{_JOB}_)?{_RELAXATION}_{_AF2_MODEL}",
+        (_AF2_RANKING, SideFile("result_{model}.pkl.json", side.json_scores)),
     ),
     Layout(
         "AlphaFold2, by rank",
@@ -84,6 +107,8 @@ LAYOUTS = (
         "AlphaFold3, local",
         rf"(?P<prefix>{_JOB}_seed-\d+_sample-\d+_|)model",
         (
+            SideFile("../{job}_data.json", side.alphafold3_input),
+            SideFile("../{folder}_data.json", side.alphafold3_input, is_fallback=True),
             SideFile("{prefix}summary_confidences.json", side.json_scores),
             SideFile("../ranking_scores.csv", side.alphafold3_ranking, "{seed}/{sample}"),
             SideFile(
@@ -101,6 +126,24 @@ LAYOUTS = (
         (SideFile("{prefix}summary_confidences.json", side.json_scores),),
     ),
     Layout(
+        "IntelliFold",
+        rf"(?P<prefix>{_JOB}_{_AF3_SAMPLE_FOLDER})",
+        (SideFile("{prefix}_summary_confidences.json", side.json_scores),),
+    ),
+    Layout(
+        "HelixFold3",
+        "predicted_structure",
+        (_HELIXFOLD_SCORES,),
+        folder=rf"{_JOB}-pred-(?P<variant>\d+)-(?P<sample>\d+)",
+    ),
+    Layout(
+        "HelixFold3, by rank",
+        "predicted_structure",
+        (_HELIXFOLD_SCORES,),
+        folder=rf"{_JOB}-(?P<variant>rank(?P<rank>\d+))",
+        is_alias=True,
+    ),
+    Layout(
         "OpenFold3",
         rf"(?P<prefix>{_JOB}_seed_(?P<seed>\d+)_sample_(?P<sample>\d+))_model",
         (SideFile("{prefix}_confidences_aggregated.json", side.json_scores),),
@@ -109,7 +152,10 @@ LAYOUTS = (
     Layout(
         "AlphaFold3, best sample",
         rf"{_JOB}_model",
-        (SideFile("{job}_summary_confidences.json", side.json_scores),),
+        (
+            SideFile("{job}_data.json", side.alphafold3_input),
+            SideFile("{job}_summary_confidences.json", side.json_scores),
+        ),
         is_alias=True,
     ),
     Layout(
@@ -120,6 +166,7 @@ LAYOUTS = (
             SideFile("{job}_job_request.json", side.alphafold3_request),
             SideFile("confidence_{job}_model_{sample}.json", side.json_scores),
         ),
+        telltale=r"(?:^|/)(?:fold_[^/]*$|boltz_results_|predictions/([^/]+)/\1_model_)",
     ),
     Layout(
         "Chai-1",
@@ -135,11 +182,14 @@ LAYOUTS = (
         rf"(?P<prefix>{_JOB}_seed_(?P<seed>\d+))_sample_(?P<sample>(?P<rank0>\d+))",
         (SideFile("{prefix}_summary_confidence_sample_{sample}.json", side.json_scores),),
         {"weights": "protenix"},
+        telltale=_PROTENIX_FOLDER,
     ),
     Layout(
-        "Protenix, with the seed in a folder's name",
+        "Protenix from 0.6, which has several checkpoints",
         rf"{_JOB}_sample_(?P<sample>(?P<rank0>\d+))",
         (SideFile("{job}_summary_confidence_sample_{sample}.json", side.json_scores),),
+        {"weights": "protenix-unspecified"},
+        telltale=_PROTENIX_FOLDER,
     ),
     Layout(
         "AlphaFold DB",

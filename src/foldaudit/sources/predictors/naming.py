@@ -7,11 +7,13 @@ from dataclasses import dataclass
 
 from foldaudit.sources.predictors.layouts import LAYOUTS, Layout
 from foldaudit.sources.predictors.side_files import Metadata, SideFile, alphafold2_weights
-from foldaudit.structures.formats import TRAJECTORY_SUFFIX, is_mmcif, structure_stem
+from foldaudit.structures.formats import is_mmcif, split_suffix, structure_stem
+from foldaudit.structures.plddt import Confidence
 
 _IDENTIFYING = ("job", "model_type", "flavour", "network", "seed", "sample", "variant")
 _METADATA_IN_NAMES = ("job", "network", "seed", "sample", "recycle", "rank")
 _SEED_FOLDER = re.compile(r".*(?:(?<![a-z])seed[-_=]?(\d+)|(?:^|/)(\d+)/boltz_results_)", re.I)
+_DROPOUT = re.compile(r"((?<![a-z])(?:no|wo|without)[-_]?)?dropout", re.I)
 _TEMPLATE_FOLDER = re.compile(r"(.*_)?templates?(_\d+)?")
 
 
@@ -35,19 +37,28 @@ class ModelName:
             return self.stem
         return "/".join(self.parts.get(part, "") for part in _IDENTIFYING)
 
-    def metadata(self) -> Metadata:
-        parts = self.parts or {}
+    @property
+    def confidence(self) -> Confidence | None:
+        """What the B-factor column holds, where the name says: RoseTTAFold's is an error in Å."""
+        return "error" if self.stem.endswith(".crderr") else None
+
+    def metadata(self, has_side_file: bool = False) -> Metadata:
+        parts, layout = self.parts or {}, self.layout
+        path = posixpath.join(self.directory, self.stem)
+        is_certain = layout is not None and (
+            layout.telltale is None or has_side_file or bool(re.search(layout.telltale, path))
+        )
         metadata: Metadata = {name: parts.get(name) for name in _METADATA_IN_NAMES}
-        if parts.get("rank0"):
+        if parts.get("rank0") and is_certain:
             metadata["rank"] = int(parts["rank0"]) + 1
         if parts.get("relaxation"):
             metadata["is_relaxed"] = parts["relaxation"] == "relaxed"
         if "model_type" in parts or "flavour" in parts:
             model_type = parts.get("model_type") or f"alphafold2{parts['flavour']}"
             metadata["weights"] = alphafold2_weights(model_type)
-        if "dropout" in parts.get("variant", ""):
-            metadata["dropout"] = "no_dropout" not in parts["variant"]
-        return metadata | (self.layout.metadata if self.layout else {})
+        if dropout := _DROPOUT.search(parts.get("variant", "")):
+            metadata["dropout"] = not dropout[1]
+        return metadata | (layout.metadata if layout and is_certain else {})
 
     def folder_metadata(self) -> Metadata:
         """Boltz and Chai-1 write no seed, so people put it in a folder's name."""
@@ -73,7 +84,7 @@ def name_model(path: str) -> ModelName:
     directory, _, name = path.rpartition("/")
     stem = structure_stem(name)
     if stem is None:
-        return ModelName(directory, name[: -len(TRAJECTORY_SUFFIX)])
+        return ModelName(directory, split_suffix(name)[0])
     for layout in LAYOUTS:
         if match := layout.stem_pattern.fullmatch(stem):
             parts = match.groupdict("")
@@ -81,6 +92,7 @@ def name_model(path: str) -> ModelName:
                 if not (in_folder := re.fullmatch(layout.folder, posixpath.basename(directory))):
                     continue
                 parts |= in_folder.groupdict("")
+                parts["folder"] = posixpath.basename(posixpath.dirname(directory))
             return ModelName(directory, stem, layout, parts)
     return ModelName(directory, stem)
 

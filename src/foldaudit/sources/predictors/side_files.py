@@ -50,6 +50,7 @@ class _Scores(msgspec.Struct):
     confidence_score: Any = None  # Boltz
     aggregate_score: Any = None  # Chai-1
     sample_ranking_score: Any = None  # OpenFold3
+    confidence_ranking_score: Any = msgspec.field(default=None, name="ranking_confidence")
 
 
 def json_scores(data: bytes) -> MetadataByModel:
@@ -97,13 +98,24 @@ def colabfold_log(data: bytes) -> MetadataByModel:
     return by_model
 
 
+def ranked_scores(data: bytes) -> MetadataByModel:
+    """Return scores by a model's name, best first, from a file such as ranking_ptm.json."""
+    ranking = msgspec.json.decode(data, type=dict[str, Any])
+    by_score = {
+        "ranking_score" if score == "iptm+ptm" else score: by_name
+        for score, by_name in ranking.items()
+        if isinstance(by_name, dict)
+    }
+    return {
+        name: _score_metadata({s: each.get(name) for s, each in by_score.items()})[EVERY_MODEL]
+        for name in ranking["order"]
+    }
+
+
 def alphafold2_ranking(data: bytes) -> MetadataByModel:
     """Return metadata by a model's name and by "ranked_N", from ranking_debug.json."""
-    ranking = msgspec.json.decode(data, type=dict[str, Any])
     by_model = {}
-    for index, name in enumerate(ranking["order"]):
-        scores = {key: value.get(name) for key, value in ranking.items() if isinstance(value, dict)}
-        metadata = _score_metadata(scores | {"ranking_score": scores.get("iptm+ptm")})[EVERY_MODEL]
+    for index, (name, metadata) in enumerate(ranked_scores(data).items()):
         if model := _AF2_MODEL.match(name):
             metadata |= {"network": model[1], "sample": model[3]}
             metadata["weights"] = alphafold2_weights(f"alphafold2{model[2] or ''}")
@@ -117,6 +129,27 @@ def alphafold3_request(data: bytes) -> MetadataByModel:
     templates = any(protein.get("useStructureTemplate", True) for protein in proteins)
     seed = job["modelSeeds"][0] if len(job["modelSeeds"]) == 1 else None
     return {EVERY_MODEL: {"seed": seed, "templates": templates, "weights": "alphafold3"}}
+
+
+class _Protein(msgspec.Struct):
+    templates: list[msgspec.Raw] | None = None  # None until they have been searched for
+
+
+class _Molecule(msgspec.Struct):
+    protein: _Protein | None = None
+
+
+class _Input(msgspec.Struct):
+    """Decoding into this skips the alignments, which are nearly all of the file."""
+
+    sequences: list[_Molecule]
+
+
+def alphafold3_input(data: bytes) -> MetadataByModel:
+    """Tell from JOB_data.json whether there were templates."""
+    molecules = msgspec.json.decode(data, type=_Input).sequences
+    lists = [each.protein.templates for each in molecules if each.protein]
+    return {EVERY_MODEL: {"templates": any(lists)} if any(lists) or None not in lists else {}}
 
 
 def alphafold3_ranking(data: bytes) -> MetadataByModel:
