@@ -30,12 +30,16 @@ def test_every_layout_and_what_lies_around_in_it(mirror):
     mirror.put(f"{new}/assemblies/pdb_00003ccc-assembly1.cif.gz", as_entry(pdb_entry(seed=4)).cif)
     mirror.put("pdb/obsolete/dd/4ddd.cif.gz", as_entry(pdb_entry(seed=5)).cif)
     mirror.put("pdb/1AAA.pdb", pdb_entry(seed=1))
+    for kind in ("2fo-fc_map_coef", "fo-fc_map_coef"):
+        mirror.put(f"{new}/pdb_00003ccc_validation_{kind}.cif.gz", gzip.compress(b"data_x\n"))
     mirror.put("pdb/5eee.cif", "<html>")
+    mirror.put("pdb/6fff.bcif.gz", b"\0")
+    mirror.put("pdb/7ggg.pdb", pdb_entry(seed=6) + pdb_entry(seed=7))
     mirror.put("pdb/my_model.pdb", model_text())
     assert mirror.run().column(IDS) == ["1aaa", "2bbb", "3ccc"]
     assert mirror.column("select pdb_id from pdb_states where is_obsolete") == ["4ddd"]
     counts = dict(mirror.rows("select status, count(*) from pdb_files group by 1"))
-    assert counts == {"ingested": 4, "copy": 1, "indexed": 1, "rejected": 1, "skipped": 2}
+    assert counts == {"ingested": 4, "copy": 1, "indexed": 1, "rejected": 3, "skipped": 4}
 
 
 def test_only_changed_files_are_read_and_a_new_target_reads_only_its_members(mirror):

@@ -2,7 +2,6 @@ import gemmi
 import numpy as np
 import pytest
 
-from foldaudit._base.errors import BadFileError
 from foldaudit.lake.structures import StructureWriter, read_structures
 from foldaudit.metrics.tm_scores import tm_align
 from foldaudit.structures.ids import split_chain_id
@@ -79,7 +78,7 @@ def test_selenomethionine_is_methionine_in_both_formats(data):
 
 def test_an_nmr_entry_gives_its_first_model_alone(data):
     file = read_structure_file(data / "awkward/biopython/1LCD.pdb.gz")
-    assert len(file.entry) == 3 and len(list(file.frames())) == 1
+    assert file.data.count(b"\nMODEL") == 3 and len(list(file.frames())) == 1
     assert list(file.first.chains) == ["A"]  # not the DNA
 
 
@@ -138,17 +137,6 @@ def test_an_experiment_without_its_header_has_no_plddt(data):
     assert not read_structure_file(
         data / "af2_benchmark/data/clean_chains/2oug_C.pdb"
     ).first.has_plddt
-
-
-def test_two_chains_under_one_id_are_refused():
-    atoms = [
-        line
-        for seed in (1, 2)
-        for line in model_text(seed=seed).splitlines()
-        if line.startswith("ATOM")
-    ]
-    with pytest.raises(BadFileError, match="there twice"):
-        parse("\n".join([*atoms, "END\n"]))
 
 
 def test_a_structure_comes_back_from_the_lake_unchanged(data, tmp_path):

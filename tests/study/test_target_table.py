@@ -31,6 +31,8 @@ def read(tmp_path, text):
         "Table S1, the pairs\n\n" + CLEAN.replace("\n", "\n,,\n") + "From our screen\n",
         CLEAN.replace("fold1,fold2,region", "Fold 1,FOLD2,Sequence of fold-switching region"),
         CLEAN.replace("1h38_D,1qln_A", "1H38D,1QLN:A"),
+        CLEAN.replace("region\n", "region\n(id),(id),(residues)\n"),
+        CLEAN.replace("region\n", "region\n,,-\n"),
         CLEAN.partition("\n")[2],
         "".join(f",{line},\n" for line in CLEAN.splitlines()),
     ],
@@ -59,6 +61,7 @@ def test_columns_name_the_target_and_its_states(tmp_path):
         (CLEAN.replace("1qln_A", ""), "row 3: '' is no structure"),
         (CLEAN.replace("region", "stretch"), "can't tell which columns"),
         (CLEAN + "1e10,2oug_C,6-30\n", "row 4: a second, different"),
+        ("test_case,pdbidchain\nP19726,3j7v_G\n", "only one structure"),
         ("fold1,fold2\n", "no row holds two structures"),
     ],
 )
@@ -76,3 +79,11 @@ def test_the_papers_own_workbook_loads_as_it_is(data):
     }
     assert len(targets) == 93
     assert sum(regions.get(pair) == region for pair, region in benchmark.items()) >= 90
+
+
+def test_bioemus_references_load_as_they_are(data):
+    root = data / "bioemu_benchmarks/bioemu_benchmarks/assets/multiconf_benchmark_0.1"
+    assert len(read_target_table(root / "domainmotion/references.csv")) == 22
+    pocket = read_target_table(root / "crypticpocket/references.csv")["P79345"]
+    structures = [state.structure for state in pocket.states.values()]
+    assert (structures, pocket.ligand) == (["1nep_A", "2hka_C"], "C3S")

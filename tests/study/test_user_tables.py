@@ -24,7 +24,14 @@ def read(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    "text", [CLEAN, "My table\n\n" + CLEAN, CLEAN.replace(",", ";").replace("1.6", "1,6")]
+    "text",
+    [
+        CLEAN,
+        "My table\n\n" + CLEAN,
+        "Entry,,Result,,\n" + CLEAN,
+        CLEAN.replace("code\n", "code\n,,(Å),,-\n"),
+        CLEAN.replace(",", ";").replace("1.6", "1,6"),
+    ],
 )
 def test_ids_stay_text_and_numbers_become_numbers(tmp_path, text):
     assert read(tmp_path, text) == EXPECTED
@@ -32,11 +39,35 @@ def test_ids_stay_text_and_numbers_become_numbers(tmp_path, text):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("a;b\nx;1,234\n", "ambiguous"), ("Tm,TM\n1,2\n", "two columns"), ("a,b\n", "a row")],
+    [
+        ("a;b\nx;1,234\n", "ambiguous"),
+        ("a;b\nx;1.500\n", "'1.500' in column 'b' is ambiguous"),
+        ("a\tb\n0,7\t1.500\n", "'1.500' in column 'b' is ambiguous"),
+        ("a;b\nx;1.500\ny;2,5\n", "'1.500' in column 'b' is ambiguous"),
+        ('a,b\nx,"1,500"\ny,2.5\n', "'1,500' in column 'b' is ambiguous"),
+        ('a,b\nx,"1\ny,2\n', "row 2: a quote is not closed"),
+        ("a,b\nx,1\ny,2\nTotal,3\n", "row 4: 'Total'"),
+        ("Tm,TM\n1,2\n", "two columns"),
+        ("a,b\n", "a row"),
+    ],
 )
 def test_an_unclear_table_is_refused(tmp_path, text, message):
     with pytest.raises(UserError, match=message):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a,b\nx,1.500\n", 1.5),
+        ("a;b\n0.7;1.500\n", 1.5),
+        ("a;b\n0,7;1,500\n", 1.5),
+        ("a;b\nx;1.500,5\n", 1500.5),
+        ("a;b\nx;1\u00a0500\n", 1500),
+    ],
+)
+def test_the_rest_of_a_file_shows_its_decimal_mark(tmp_path, text, expected):
+    assert read(tmp_path, text)["b"] == [expected]
 
 
 def test_a_table_is_published_again_when_it_changes_and_may_not_hide_a_view(project):

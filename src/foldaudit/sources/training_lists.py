@@ -10,7 +10,8 @@ from foldaudit.study.spreadsheets import Row, heading_key, is_workbook, read_row
 from foldaudit.study.text_files import read_user_text
 
 _ID_HEADING = re.compile(r"(pdb|entry|structure|chain)?_?(id|code|name|chain)?s?")
-_CHAIN_HEADING = re.compile(r"(auth_)?(chain|asym)(_?id)?")
+_CHAIN_HEADING = re.compile(r"(auth(or)?_|pdb_)?(chain|asym)(_?(id|name|code))?(_s)?(_auth(or)?)?")
+_CHAIN = re.compile(r"[A-Za-z][A-Za-z0-9]?|[0-9]")
 _COMMENT = re.compile(r"#.*")
 _TOKEN = re.compile(r"[^\s,;\"']+")
 
@@ -31,17 +32,12 @@ def read_training_list(file: Path, column: str | None = None) -> set[ChainId]:
 
 
 def _from_table(file: Path, rows: list[Row], wanted: str | None) -> list[ChainId]:
-    header, rows = split_header(
-        [row for row in rows if not row.cells[0].startswith("#")], _id_columns
-    )
+    header, rows = split_header(_uncommented(rows), _id_columns, _is_known_heading)
     if not rows:
         raise UserError(f"{file}: it holds no PDB id, such as 2oug or 2oug_C")
     header = header or [""] * len(rows[0].cells)
-    headings = [heading_key(heading) for heading in header]
     column = _id_column(file, header, next(filter(None, map(_id_columns, rows))), wanted)
-    chain = next(
-        (i for i, h in enumerate(headings) if i != column and _CHAIN_HEADING.fullmatch(h)), None
-    )
+    chain = _chain_column(header, rows, column)
     listed: list[ChainId] = []
     for row in rows:
         # A ragged list under a title arrives here as one column.
@@ -58,6 +54,34 @@ def _from_table(file: Path, rows: list[Row], wanted: str | None) -> list[ChainId
                 else [parts]
             )
     return listed
+
+
+def _uncommented(rows: list[Row]) -> list[Row]:
+    """Leave out comments, but not a header that is written as one."""
+    return [
+        row
+        for index, row in enumerate(rows)
+        if not row.cells[0].startswith("#")
+        or (
+            any(_CHAIN_HEADING.fullmatch(heading_key(cell)) for cell in row.cells[1:])
+            and not any(map(_id_columns, rows[:index]))
+        )
+    ]
+
+
+def _is_known_heading(key: str) -> bool:
+    return bool(_ID_HEADING.fullmatch(key) or _CHAIN_HEADING.fullmatch(key))
+
+
+def _chain_column(header: list[str], rows: list[Row], id_column: int) -> int | None:
+    """Find the chains by their heading; or, with no header, as letters right after the ids."""
+    if any(header):
+        keys = {i: heading_key(each) for i, each in enumerate(header) if i != id_column}
+        named = [i for i, key in keys.items() if _CHAIN_HEADING.fullmatch(key)]
+        return min(named, key=lambda i: "auth" not in keys[i], default=None)
+    cells = [cell for row in rows for cell in row.cells[id_column + 1 : id_column + 2] if cell]
+    has_chains = all(map(_CHAIN.fullmatch, cells)) and not all(map(str.isdigit, cells))
+    return id_column + 1 if has_chains else None
 
 
 def _parse(token: str) -> ChainId | None:

@@ -2,7 +2,7 @@
 
 A local alignment pairs a native loop with the domain that replaced it, since one long gap costs
 less than two. It also gives up what lies beyond a long insertion, or on the far side of a circular
-permutation. Both are mended here, and only for near-identical sequences, whose true pairs are plain.
+permutation. Both are mended here, only for near-identical sequences, where the truth is plain.
 """
 
 from itertools import pairwise
@@ -25,8 +25,12 @@ def mended(first: str, second: str, pairs: Pairs) -> Pairs:
 
     They come in the order of `first`. For homologs they come back as they are.
     """
-    if (core := _without_chance_pairs(first, second, pairs)) is None:
-        return pairs
+    # Less than a domain may be no more than a tag that two proteins share.
+    core = _without_chance_pairs(first, second, pairs, SHORTEST_DOMAIN)
+    return pairs if core is None else _with_leftovers(first, second, core)
+
+
+def _with_leftovers(first: str, second: str, core: Pairs) -> Pairs:
     pieces = [core]
     heads = [range(side[0]) for side in core]
     tails = [range(core[0][-1] + 1, len(first)), range(core[1][-1] + 1, len(second))]
@@ -50,24 +54,27 @@ def _pair_leftovers(first: str, in_first: range, second: str, in_second: range) 
     words = (shorter[i : i + _SHORTEST_ANCHOR] for i in range(len(shorter) - _SHORTEST_ANCHOR + 1))
     if not any(word in longer for word in words):
         return None
-    pairs = align_locally(one, other)[:2]
-    if _without_chance_pairs(one, other, pairs) is None:
+    core = _without_chance_pairs(one, other, align_locally(one, other)[:2], _SHORTEST_ANCHOR)
+    if core is None:
         return None
-    ours, theirs = mended(one, other, pairs)
+    ours, theirs = _with_leftovers(one, other, core)
     n_telling = sum(one[i] == other[j] != "H" for i, j in zip(ours, theirs, strict=True))
     if n_telling < min(_SHORTEST_PIECE, max(len(shorter) - 1, _SHORTEST_ANCHOR)):
         return None
     return ours + in_first.start, theirs + in_second.start
 
 
-def _without_chance_pairs(first: str, second: str, pairs: Pairs) -> Pairs | None:
-    """Unpair what lies opposite a foreign domain. Return None unless the two are one protein."""
+def _without_chance_pairs(first: str, second: str, pairs: Pairs, fewest: int) -> Pairs | None:
+    """Unpair what lies opposite a foreign domain.
+
+    Return None unless the two are one protein, with the `fewest` residues in anchors at least.
+    """
     in_first, in_second = pairs
     is_same = _letters(first)[in_first] == _letters(second)[in_second]
     goes_on = (np.diff(in_first) == 1) & (np.diff(in_second) == 1) & (is_same[1:] == is_same[:-1])
     edges = [0, *(np.flatnonzero(~goes_on) + 1).tolist(), len(is_same)]
     anchors = [(a, b) for a, b in pairwise(edges) if b - a >= _SHORTEST_ANCHOR and is_same[a]]
-    if not anchors or 2 * sum(stop - start for start, stop in anchors) < len(is_same):
+    if sum(stop - start for start, stop in anchors) < max(fewest, len(is_same) / 2):
         return None
     # With a pair before both sequences and one after, their ends are like any other stretch.
     ours, theirs = np.r_[-1, in_first, len(first)], np.r_[-1, in_second, len(second)]

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
+from typing import TypeAlias
 
 import gemmi
 import numpy as np
@@ -26,7 +27,7 @@ _COMPUTED_METHOD = re.compile("theoretical|comput|predict|silico", re.IGNORECASE
 _LARGEST_B_FACTOR = 1e6
 _REMEMBERED_TOPOLOGIES = 64
 
-Part = pdb_text.ModelText | gemmi.cif.Block
+Part: TypeAlias = pdb_text.ModelText | gemmi.cif.Block
 
 _selections: dict[str, Selection] = {}
 

@@ -1,4 +1,4 @@
-"""Preparing PDB text for gemmi, which stops at the first END and knows only the standard columns."""
+"""Preparing PDB text for gemmi, which stops at the first END and knows only standard columns."""
 
 import re
 from collections.abc import Iterator

@@ -17,8 +17,8 @@ _MOST_BELOW_LOWEST = 0.1  # a share of the residues
 
 
 def looks_like_plddt(topology: Topology, values: Floats) -> bool:
-    """Tell whether one value per atom can be pLDDT, on 0 to 100 or on 0 to 1. Ligands have no say."""
-    at_residues = values[topology.ca_atoms]
+    """Tell whether one value per atom can be pLDDT, on 0 to 100 or on 0 to 1."""
+    at_residues = values[topology.ca_atoms]  # so that ligands have no say
     if not _can_be_plddt(at_residues) or looks_measured(topology, values):
         return False
     n_low = np.count_nonzero((at_residues > 0) & (at_residues < _LOWEST_PLDDT))

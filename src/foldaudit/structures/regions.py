@@ -49,7 +49,7 @@ def _with_insertions(partners: Indices) -> Indices:
 
 @dataclass(frozen=True)
 class Placement:
-    """Where a region lies in a chain, in the region's order. Only positions with a CA atom count."""
+    """Where a region lies in a chain, in the region's order. Positions need a CA atom."""
 
     positions: Indices  # from end to end of each stretch, with insertions smaller than a domain
     paired: Indices  # those that pair with a residue of the region

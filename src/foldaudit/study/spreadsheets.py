@@ -5,7 +5,8 @@ import io
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from statistics import mode
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from foldaudit.study.text_files import read_user_file, read_user_text
 
 _SEPARATORS = "\t;,|"
 _SAMPLE_CHARACTERS = 100_000
+_UNIT = re.compile(r"[(\[].*[)\]]|[-–%Å°]|Å[23²³]|[nµum][mM]|k?(cal|J)/mol|kDa|°C|units?:?", re.I)
 _NUMBER = re.compile(r"[\d.,]+([eE]\+\d+)?")
 
 
@@ -29,6 +31,11 @@ class Row(NamedTuple):
 
 def is_workbook(file: Path) -> bool:
     return file.suffix.lower() in (".xlsx", ".xlsm", ".ods")
+
+
+def has_semicolons(file: Path, limit: int) -> bool:
+    """Tell whether a table is saved as spreadsheets do where the comma marks decimals."""
+    return not is_workbook(file) and _separator(read_user_text(file, limit)) == ";"
 
 
 def read_rows(file: Path, limit: int = MAX_USER_FILE_BYTES) -> list[Row]:
@@ -46,18 +53,23 @@ def read_rows(file: Path, limit: int = MAX_USER_FILE_BYTES) -> list[Row]:
 
 
 def split_header(
-    rows: list[Row], id_columns: Callable[[Row], list[int]] | None = None
+    rows: list[Row],
+    id_columns: Callable[[Row], list[int]] | None = None,
+    is_known: Callable[[str], object] = lambda _: False,
 ) -> tuple[list[str] | None, list[Row]]:
     """Return a table's header, which may stand below a title or be absent, and the rows under it.
 
-    In a table of ids, `id_columns` says where a row holds them. The header is then the last row
-    above the first id that has words in those columns, and with no id at all there are no rows. In
-    any other table it is the first row that is more than a title.
+    In a table of ids, `id_columns` says where a row holds them. The header is then a row above
+    the first id that has words in those columns: the last of those with the most headings whose
+    key `is_known`. With no id at all there are no rows. In any other table it is the first row that
+    is more than a title. Units or a second line of headings, right below it, are left out.
     """
     if id_columns is None:
         sizes = [sum(map(bool, row.cells)) for row in rows]
         is_one_column = not rows or mode(sizes) == 1
-        candidates = [index for index, size in enumerate(sizes) if size > 1 or is_one_column]
+        titled = (index for index, size in enumerate(sizes) if size > 1 or is_one_column)
+        headers = (i for i in titled if not _groups_headings(rows[i], rows[i + 1 : i + 2]))
+        candidates = list(islice(headers, 1))
     elif first := next((row for row in rows if id_columns(row)), None):
         candidates = [
             index
@@ -66,7 +78,14 @@ def split_header(
         ]
     else:
         return None, []
-    return (rows[candidates[0]].cells, rows[candidates[0] + 1 :]) if candidates else (None, rows)
+    if not candidates:
+        return None, rows
+    header = max(
+        candidates, key=lambda i: sum(bool(c and is_known(heading_key(c))) for c in rows[i].cells)
+    )
+    below = range(header + 1, len(rows))
+    start = next((i for i in below if i not in candidates and not _is_units(rows[i])), len(rows))
+    return rows[header].cells, rows[start:]
 
 
 def heading_key(heading: str) -> str:
@@ -79,19 +98,55 @@ def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
 
 
+def _is_units(row: Row) -> bool:
+    return all(_UNIT.fullmatch(cell) for cell in row.cells if cell)
+
+
+def _groups_headings(row: Row, below: list[Row]) -> bool:
+    """Tell a row with a word over each group of columns from the header that follows it."""
+    is_sparse = 2 * sum(map(bool, row.cells)) <= len(row.cells)
+    return is_sparse and any(all(map(_is_heading, each.cells)) for each in below)
+
+
 def _is_heading(cell: str) -> bool:
     return bool(cell) and not is_number(cell) and not is_id(cell)
 
 
 def _text_cells(file: Path, limit: int) -> list[list[str]]:
     text = read_user_text(file, limit)
-    separator = max(_SEPARATORS, key=lambda each: _regularity(text[:_SAMPLE_CHARACTERS], each))
-    return _split(text, separator)
+    separator = _separator(text)
+    grid: list[list[str]] = []
+    try:
+        for cells in _split(text + "\n", separator):
+            if any(
+                _is_runaway(cell, text, separator, len(cells)) for cell in cells if "\n" in cell
+            ):
+                break
+            grid.append(cells)
+        else:
+            return grid
+    except csv.Error as error:
+        if "field limit" not in str(error) or '"' not in text:
+            raise
+    raise UserError(
+        f"{file}, row {len(grid) + 1}: a quote is not closed, and takes in the lines below it. "
+        "Close or remove it"
+    )
 
 
-def _split(text: str, separator: str) -> list[list[str]]:
-    lines = io.StringIO(text, newline="")
-    return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+def _is_runaway(cell: str, text: str, separator: str, width: int) -> bool:
+    """Tell a cell that a stray quote has spread over several rows from one with a line break."""
+    is_quoted_whole = '"{}"'.format(cell.replace('"', '""')) in text
+    holds_rows = width > 1 and cell.count(separator) >= (width - 1) * cell.count("\n")
+    return holds_rows or not is_quoted_whole
+
+
+def _separator(text: str) -> str:
+    return max(_SEPARATORS, key=lambda each: _regularity(text[:_SAMPLE_CHARACTERS], each))
+
+
+def _split(text: str, separator: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
 
 
 def _regularity(text: str, separator: str) -> int:

@@ -16,6 +16,13 @@ _NAME_HEADING = re.compile(r"((target|protein|pair)_?)?(name)?")
 _REGION_HEADING = re.compile(r"region|range|residues|segment")
 _STATE_HEADING = re.compile(r"(fold|state|pdb|structure)_?(\d+|[ab])|open|closed")
 _OPTIONAL_KEYS = ("kind", "sequence", "ground_state", "only_state", "ligand")
+# As in BioEmu's references.csv.
+_OTHER_SPELLINGS = {
+    "test_case": "name",
+    "pdbidchain_i": "state1",
+    "pdbidchain_j": "state2",
+    "ligand_name": "ligand",
+}
 
 
 @dataclass(frozen=True)
@@ -29,7 +36,13 @@ class _Columns:
 
 
 def read_target_table(file: Path) -> dict[str, Target]:
-    header, rows = split_header(read_rows(file), _structure_columns)
+    every_row = read_rows(file)
+    header, rows = split_header(every_row, _structure_columns, _is_known_heading)
+    if not rows and any(_is_structure(cell) for row in every_row for cell in row.cells):
+        raise UserError(
+            f"{file}: each row holds only one structure, and a table of targets needs two. Give a "
+            "target with one state in the study, or BioEmu's folder under `benchmarks`"
+        )
     if not rows:
         raise UserError(
             f"{file}: no row holds two structures, such as 1h38_D and 1qln_A. "
@@ -49,6 +62,11 @@ def read_target_table(file: Path) -> dict[str, Target]:
     return targets
 
 
+def _is_known_heading(key: str) -> bool:
+    matches = _NAME_HEADING.fullmatch, _STATE_HEADING.fullmatch, _REGION_HEADING.search
+    return key in (*_OPTIONAL_KEYS, *_OTHER_SPELLINGS) or any(match(key) for match in matches)
+
+
 def _is_structure(cell: str) -> bool:
     return is_id(cell) or any(structure_stem(part) for part in (cell, cell.rpartition(":")[0]))
 
@@ -62,6 +80,7 @@ def _find_columns(file: Path, header: list[str] | None, rows: list[Row]) -> _Col
     width = range(len(rows[0].cells))
     filled = [column for column in width if any(row.cells[column] for row in rows)]
     headings = {c: heading_key(header[c]) for c in width if header}
+    headings = {c: _OTHER_SPELLINGS.get(heading, heading) for c, heading in headings.items()}
     optional = {heading: c for c, heading in headings.items() if heading in _OPTIONAL_KEYS}
     name = next((c for c, text in headings.items() if text and _NAME_HEADING.fullmatch(text)), None)
     regions = [c for c, heading in headings.items() if _REGION_HEADING.search(heading)]
@@ -69,7 +88,9 @@ def _find_columns(file: Path, header: list[str] | None, rows: list[Row]) -> _Col
     states = [c for c in free if _STATE_HEADING.fullmatch(headings.get(c, ""))]
     if len(states) < 2:
         states = [c for c in free if 2 * sum(_is_structure(r.cells[c]) for r in rows) >= len(rows)]
-    unclaimed = [column for column in free if column not in states]
+    # A further column of structures, such as the bound one of each pair, can be no region.
+    others = (column for column in free if column not in states)
+    unclaimed = [c for c in others if not all(_is_structure(row.cells[c]) for row in rows)]
     if header is None:
         regions = unclaimed[:1]
     is_region_unclear = not regions and (unclaimed or "sequence" in optional)

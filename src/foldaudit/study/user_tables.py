@@ -4,36 +4,54 @@ import re
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 
 from foldaudit._base.errors import UserError
 from foldaudit._base.limits import MAX_FILE_BYTES
+from foldaudit.study.numbers import numeric_columns
 from foldaudit.study.spreadsheets import Row, read_rows, split_header
 
 _MISSING = {"", "na", "n/a", "nan", "null", "none", "#n/a", "-"}
-_WHOLE = re.compile(r"[-+]?(0|[1-9]\d{0,17})")
-# 1e10 is a PDB id, so an exponent needs a point or a sign. 007 is a name.
-_DECIMAL = re.compile(r"[-+]?(((0|[1-9]\d*)\.\d*|\.\d+)([eE][-+]?\d+)?|[1-9]\d*[eE][-+]\d+)")
-_COMMA_GROUPS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
+_TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
 _ISO_DATE = re.compile(r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])( 00:00:00)?")
 
 
 def read_user_table(files: list[Path]) -> pa.Table:
     """Read one table, or several with their columns matched by name and a `source_file`."""
-    records = [
-        record | ({"source_file": file.name} if len(files) > 1 else {})
-        for file in files
-        for record in _records(file, read_rows(file, MAX_FILE_BYTES))
+    texts = [_columns(file, read_rows(file, MAX_FILE_BYTES)) for file in files]
+    values = [
+        {name: [None if c.lower() in _MISSING else c for c in cells] for name, cells in own.items()}
+        for own in texts
     ]
-    names = dict.fromkeys(name for record in records for name in record)
-    return pa.table({n: _typed(files[0], n, [r.get(n, "") for r in records]) for n in names})
+    numbers = list(map(numeric_columns, files, values))
+    sizes = [len(next(iter(own.values()))) for own in texts]
+
+    def joined(name: str, tables: list[dict[str, list[Any]]]) -> list[Any]:
+        parts = (table.get(name, [None] * size) for table, size in zip(tables, sizes, strict=True))
+        return [cell for part in parts for cell in part]
+
+    columns = {}
+    for name in dict.fromkeys(name for own in texts for name in own):
+        given = joined(name, values)
+        parsed = joined(name, numbers)
+        is_numeric = any(given) and given.count(None) == parsed.count(None)
+        columns[name] = _numbers(parsed) if is_numeric else _typed(given, joined(name, texts))
+    if len(files) > 1:
+        names = [file.name for file, size in zip(files, sizes, strict=True) for _ in range(size)]
+        columns["source_file"] = pa.array(names)
+    return pa.table(columns)
 
 
-def _records(file: Path, rows: list[Row]) -> list[dict[str, str]]:
+def _columns(file: Path, rows: list[Row]) -> dict[str, list[str]]:
     header, body = split_header(rows)
     if header is None or not body:
         raise UserError(f"{file}: the table needs a header and a row at least")
+    if len(body) > 1 and _TOTAL.fullmatch(label := next(filter(None, body[-1].cells))):
+        raise UserError(
+            f"{file}, row {body[-1].number}: '{label}' would count as a record. Delete the row"
+        )
     names: dict[str, int] = {}
     for index, heading in enumerate(header):
         if heading or any(row.cells[index] for row in body):
@@ -43,30 +61,18 @@ def _records(file: Path, rows: list[Row]) -> list[dict[str, str]]:
                     f"{file}: two columns are called '{name}', in some case. Rename one"
                 )
             names[name] = index
-    return [{name: row.cells[index] for name, index in names.items()} for row in body]
+    return {name: [row.cells[index] for row in body] for name, index in names.items()}
 
 
-def _typed(file: Path, name: str, cells: list[str]) -> pa.Array:
-    values = [None if cell.lower() in _MISSING else cell for cell in cells]
+def _numbers(values: list[float | None]) -> pa.Array:
+    if any(isinstance(value, float) for value in values):
+        return pa.array([value and float(value) for value in values], pa.float64())
+    return pa.array(values, pa.int64())
+
+
+def _typed(values: list[str | None], cells: list[str | None]) -> pa.Array:
     given = [value for value in values if value]
-
-    def all_are(*patterns: re.Pattern[str], comma: str = ",") -> bool:
-        return bool(given) and all(
-            any(p.fullmatch(v.replace(",", comma)) for p in patterns) for v in given
-        )
-
-    if all_are(_WHOLE):
-        return pa.array([value and int(value) for value in values], pa.int64())
-    if all_are(_WHOLE, _COMMA_GROUPS):
-        example = next(value for value in given if "," in value)
-        raise UserError(
-            f"{file}: '{example}' in column '{name}' is ambiguous. Write it with no comma"
-        )
-    if all_are(_WHOLE, _DECIMAL, comma="."):
-        return pa.array(
-            [value and float(value.replace(",", ".")) for value in values], pa.float64()
-        )
-    if all_are(_ISO_DATE):
+    if given and all(map(_ISO_DATE.fullmatch, given)):
         with suppress(ValueError):
             return pa.array(
                 [value and date.fromisoformat(value[:10]) for value in values], pa.date32()
