@@ -49,7 +49,8 @@ def model_cif(kind, values, dropped="B_iso_or_equiv"):
     block.find_mmcif_category("_atom_site.").loop.remove_column(f"_atom_site.{dropped}")
     block.set_mmcif_category("_ma_qa_metric.", {"id": [1, 2], "type": ["distance", kind]})
     table = block.init_loop(
-        "_ma_qa_metric_local.", ["model_id", "metric_id", "label_asym_id", "label_seq_id", "metric_value"]
+        "_ma_qa_metric_local.",
+        ["model_id", "metric_id", "label_asym_id", "label_seq_id", "metric_value"],
     )
     for number, value in reversed(list(enumerate(values, start=1))):
         for row in ([1, 1, "A", number, 3], [1, 2, "A", number, value], [2, 2, "A", number, 50]):

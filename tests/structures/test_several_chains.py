@@ -100,6 +100,7 @@ ONE_CHAIN = {
     "a missing loop": [*GAPPED[0], *GAPPED[1]],
     "TER at a missing loop": [*GAPPED[0], "TER", *GAPPED[1]],
     "a segment for each fragment": [*put(GAPPED[0], 72, "PROA"), *put(GAPPED[1], 72, "PROB")],
+    "TER at a loop that is numbered too short": [*GAPPED[0], "TER", *renumbered(GAPPED[1], -11)],
     "renumbered across a gap": [*GAPPED[0], *renumbered(GAPPED[1], -12)],
     "TER at a bond": [*residues(FIRST, 1, 30), "TER", *residues(FIRST, 31, 80)],
     "a restart at a bond": [*residues(FIRST, 1, 40), *renumbered(residues(FIRST, 41, 80), -40)],

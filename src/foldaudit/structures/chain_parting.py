@@ -21,7 +21,6 @@ from foldaudit.structures.alignment import align
 from foldaudit.structures.model import LONGEST_CA_STEP, MISSING, Protein, Residue, Topology
 
 _LONGEST_PEPTIDE_BOND = 2.5  # Å, from C to N
-_CA_STEP = 3.8  # Å
 _LONGEST_MISSING_LOOP = 150  # residues; ColabFold and RoseTTAFold number 200 on between chains
 _SHORTEST_COPY = 10  # residues that must agree, unless two pieces are wholly equal
 _SAME_PROTEIN = 0.9
@@ -112,11 +111,10 @@ class _SeamJudge:
         # A simulation caps the ends of a missing loop as it does those of a chain.
         if "OXT" in last.atom_names and self._origin != Origin.SIMULATION:
             return True
-        if self._origin == Origin.EXPERIMENT:
+        # A crystal may lack a loop of any length. Only where it has lost its ids do marks count.
+        if self._origin == Origin.EXPERIMENT and (last.chain or not seam.starts_run):
             return False
-        span = self._distance(before[-1], "CA", after[0], "CA") or 0
-        is_out_of_reach = span > _CA_STEP * (n_missing + 1) + 1
-        return n_missing > _LONGEST_MISSING_LOOP or (seam.starts_run and is_out_of_reach)
+        return n_missing > _LONGEST_MISSING_LOOP or (seam.starts_run and n_missing <= 0)
 
     def _is_insertion(self, after: range, last: int, first: int) -> bool:
         """Tell whether the numbering later goes on from where it left off, as after 1001-1161."""

@@ -12,9 +12,11 @@ from foldaudit.structures.damage import ATOM_RECORDS, CUT_OFF
 from foldaudit.structures.residue_names import short_name
 from foldaudit.structures.runs import Site, number_runs
 
-# `cat` glues a file's first line to an END that has no newline, so the rest of a line is kept.
-_BOUNDARY = re.compile(rb"\n(?:(ENDMDL|END|MODEL)(?:(?<=MODEL)[^\n]*| *)|TER[^\n]*)")
-_GLUED_END = re.compile(rb"\nEND *(?=ATOM  |HETATM|MODEL|HEADER|TITLE|REMARK|CRYST1|PARENT)")
+# `cat` glues a file's first line to an END that has no newline, so that is looked for too.
+_FIRST_RECORD = rb"ATOM  |HETATM|MODEL|HEADER|TITLE|REMARK|CRYST1|PARENT|EXPDTA|SEQRES|COMPND"
+_GLUED_END = re.compile(rb"\nEND *(?=%s)" % _FIRST_RECORD)
+_BOUNDARY = re.compile(rb"\n(?:(ENDMDL|END(?=\b|%s)|MODEL(?![A-Z_]))|TER[^\n]*)" % _FIRST_RECORD)
+_OWN_HEADER = re.compile(rb"\n(?:EXPDTA|SEQRES)")
 _ATOM = re.compile(rb"\n(?:ATOM  |HETATM)")
 _CELL = re.compile(rb"\nCRYST1[^\n]*")
 _X_COLUMN = re.compile(rb"(\n(?:ATOM  |HETATM).{24}).{8}")
@@ -32,7 +34,7 @@ class ModelText(NamedTuple):
     header: bytes
     atoms: memoryview  # not a copy, which would cost a fifth of the parse
     has_inner_ter: bool  # one that is followed by more of the same chain id
-    starts_entry: bool  # it is the first model of the file, or the first after an END
+    starts_entry: bool  # it is the file's first, follows an END, or has a header of its own
 
 
 def split_models(data: bytes) -> list[ModelText]:
@@ -50,7 +52,9 @@ def split_models(data: bytes) -> list[ModelText]:
             continue
         stop = boundary.start() if boundary else len(text)
         atom = _ATOM.search(text, start, stop)
-        lines = text[start : atom.start() if atom else stop]
+        lines = text[start : atom.start() if atom else stop].lstrip(b"0123456789 \r")
+        if not starts_entry and _OWN_HEADER.search(lines):
+            header, starts_entry = b"", True
         header += lines if starts_entry else b""
         # GROMACS gives each frame its box, and VMD gives one for all.
         cell = own[0] if (own := _CELL.search(lines)) else cell

@@ -12,10 +12,15 @@ _LONGEST_MENDED_REACH = 10.0  # Å, from a CA to an atom of its residue
 
 
 def simulation_box(entry: gemmi.Structure) -> Floats | None:
-    """Return the cell's three vectors as rows, in Å, unless it has a crystal's symmetry."""
+    """Return the vectors of a file's cell, unless it has none or a crystal's symmetry."""
     if not entry.cell.is_crystal() or entry.spacegroup_hm.replace(" ", "") not in ("", "P1"):
         return None
-    return np.array(entry.cell.orth.mat.tolist()).T
+    return box_vectors(entry.cell)
+
+
+def box_vectors(cell: gemmi.UnitCell) -> Floats:
+    """Return a cell's three vectors as rows, in Å."""
+    return np.array(cell.orth.mat.tolist()).T
 
 
 def made_whole(topology: Topology, xyz: Floats, box: Floats) -> Floats:
