@@ -1,6 +1,7 @@
 """Signs that a file is not a whole, sound structure. gemmi reads all of these without a word."""
 
 import re
+from itertools import islice
 
 import numpy as np
 
@@ -16,6 +17,7 @@ _WEB_PAGE = re.compile(rb"\s*<(?:!doctype|html|head|\?xml)", re.IGNORECASE)
 _ODD_FIELDS = re.compile(
     rb"\n(?:ATOM  |HETATM).{24}(?!(?:[ \d-]{3}\d\.\d{3}){3})(.{8})(.{8})(.{8})"
 )
+_ZERO = re.compile(rb"0\.000(?<=  [ -]0\.000)")
 ATOM_RECORDS = (b"ATOM  ", b"HETATM")
 _END_OF_COORDINATES = 54  # the column, in a PDB file
 
@@ -70,8 +72,10 @@ def refuse_bad_coordinates(xyz: Floats) -> None:
         raise BadFileError("all atoms are at one point: the prediction failed")
 
 
-def refuse_unreadable_numbers(lines: memoryview) -> None:
+def refuse_unreadable_numbers(lines: memoryview, n_zeros: int) -> None:
     """Refuse coordinates such as ********, which gemmi reads as zero. Lines follow a newline."""
+    if sum(1 for _ in islice(_ZERO.finditer(lines), n_zeros)) == n_zeros:
+        return
     try:
         np.array(_ODD_FIELDS.findall(lines)).astype(float)
     except ValueError as error:

@@ -81,7 +81,7 @@ class Entry:
             selection, span = self._select(index)
         xyz = self._flat.pos[span].take(selection.atoms, axis=0)
         if self.text and not xyz.all():
-            damage.refuse_unreadable_numbers(self.text.atoms)
+            damage.refuse_unreadable_numbers(self.text.atoms, np.count_nonzero(self._flat.pos == 0))
         values = self._flat.b_iso[span][selection.atoms].astype(np.float64)
         box = simulation_box(self.entry)
         if selection.seams or box is not None:
@@ -159,7 +159,8 @@ class Entry:
         """For each model, a hash of all that its selection depends on."""
         flat, entry = self._flat, self.entry
         columns = [flat.residue_names, flat.resnums, flat.icodes, flat.het_flags, flat.entity_type]
-        columns += [flat.subchains, flat.atom_names, flat.elements, flat.altlocs, flat.occ]
+        columns += [flat.atom_names, flat.elements, flat.altlocs, flat.occ]
+        columns += [] if self.block is None else [flat.subchains]
         sequences = [(each.subchains, " ".join(each.full_sequence)) for each in entry.entities]
         parents = [(each.res_id.name, each.parent_comp_id) for each in entry.mod_residues]
         return [

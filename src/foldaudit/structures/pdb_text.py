@@ -6,6 +6,7 @@ from itertools import accumulate, count
 from typing import NamedTuple
 
 import gemmi
+import numpy as np
 
 from foldaudit._base.errors import BadFileError
 from foldaudit.structures.damage import ATOM_RECORDS, CUT_OFF
@@ -16,6 +17,7 @@ from foldaudit.structures.runs import Site, number_runs
 _FIRST_RECORD = rb"ATOM  |HETATM|MODEL|HEADER|TITLE|REMARK|CRYST1|PARENT|EXPDTA|SEQRES|COMPND"
 _GLUED_END = re.compile(rb"\nEND *(?=%s)" % _FIRST_RECORD)
 _BOUNDARY = re.compile(rb"\n(?:(ENDMDL|END(?=\b|%s)|MODEL(?![A-Z_]))|TER[^\n]*)" % _FIRST_RECORD)
+_STARTS_BOUNDARY = np.isin(np.arange(256), list(b"EMT"))
 _OWN_HEADER = re.compile(rb"\n(?:EXPDTA|SEQRES)")
 _ATOM = re.compile(rb"\n(?:ATOM  |HETATM)")
 _CELL = re.compile(rb"\nCRYST1[^\n]*")
@@ -40,7 +42,7 @@ class ModelText(NamedTuple):
 def split_models(data: bytes) -> list[ModelText]:
     """Part the text at each MODEL, ENDMDL and END, in whatever order they come."""
     text = b"\n" + data
-    boundaries = list(_BOUNDARY.finditer(text))
+    boundaries = _boundaries(text)
     if any(each[1] == b"END" and _GLUED_END.match(text, each.start()) for each in boundaries):
         return split_models(_GLUED_END.sub(b"\nEND\n", text)[1:])
     models: list[ModelText] = []
@@ -89,6 +91,14 @@ def with_places_as_x(model: ModelText) -> ModelText:
     places = count()
     numbered = _X_COLUMN.sub(lambda line: b"%s%8d" % (line[1], next(places)), model.atoms)
     return model._replace(atoms=memoryview(numbered))
+
+
+def _boundaries(text: bytes) -> list[re.Match[bytes]]:
+    """Find each MODEL, ENDMDL, END and TER. A search by the pattern alone takes twice as long."""
+    letters = np.frombuffer(text, np.uint8)
+    newlines = np.flatnonzero(letters[:-1] == ord("\n"))
+    starts = newlines[_STARTS_BOUNDARY[letters[newlines + 1]]].tolist()
+    return [boundary for start in starts if (boundary := _BOUNDARY.match(text, start))]
 
 
 def _stops_early(atoms: bytes, previous: ModelText) -> bool:
