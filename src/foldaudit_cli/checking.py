@@ -1,5 +1,6 @@
 """`foldaudit check`."""
 
+import textwrap
 from pathlib import Path
 
 from foldaudit._base.wording import counted, listed
@@ -9,6 +10,7 @@ from foldaudit.pipeline.preview import (
     preview_sources,
     preview_targets,
 )
+from foldaudit.pipeline.rehearsal import rehearse
 from foldaudit.pipeline.training_sets import read_lists
 from foldaudit.structures.numbering import describe_positions
 from foldaudit.study.loading import load_study
@@ -40,13 +42,17 @@ def check_study(location: Path) -> None:
         raise study.error(
             f"no structure files at {listed(empty)}. Paths start at the study's folder"
         )
+    rehearse(study, targets)
 
 
 def _print_target(target: ResolvedTarget) -> None:
-    print(
-        f"  {target.name} ({target.target.kind})"
-        + (f": {target.problem}" if target.problem else "")
-    )
+    motion = target.motion
+    if target.problem or not motion:
+        print(f"  {target.name}: {target.problem or 'no states. Its models are only clustered'}")
+        return
+    print(f"  {target.name} ({motion.kind.name}{', derived' if motion.is_derived else ''})")
+    for sentence in filter(None, (motion.description, motion.border.reason)):
+        print(textwrap.indent(textwrap.fill(sentence, 96), "    "))
     for state, located in target.regions.items():
         chain, positions = located.chain, located.placement.positions.tolist()
         print(

@@ -32,11 +32,15 @@ def load_structures(lake: Lake, ids: Collection[str]) -> Iterator[Structure]:
         yield from read_structures(lake.root / part, in_part)
 
 
+def stored_ids(lake: Lake) -> pl.Series:
+    return lake.read(STRUCTURES, ["structure_id"])["structure_id"]
+
+
 class StoredStructures:
     """Sorts what workers wrote into new and already stored, as when a folder has moved."""
 
     def __init__(self, lake: Lake) -> None:
-        self.ids = set(lake.read(STRUCTURES, ["structure_id"])["structure_id"])
+        self.ids = set(stored_ids(lake))
 
     def admit(self, written: Iterable[tuple[Part, pa.Table]]) -> tuple[list[Part], pa.Table]:
         """Return the parts that hold anything new, and the new structures' rows for `chains`."""

@@ -5,21 +5,41 @@ import polars as pl
 from foldaudit.lake import tables
 from foldaudit.lake.store import Lake
 from foldaudit.pipeline.alignments.search import is_long_enough
-from foldaudit.study.schema import Rules
+from foldaudit.pipeline.rule_columns import rule_of_target
+from foldaudit.study.loading import Study
 
 
 def target_sequences(lake: Lake) -> pl.DataFrame:
     """Return a row per target and sequence that stands for it: its own, and each state's."""
-    states = lake.read(tables.REFERENCE_STATES, ["target", "sequence", "is_homolog"])
-    own = states.filter(pl.col("is_homolog").not_()).drop("is_homolog")
-    return (
-        pl.concat([lake.read(tables.TARGETS, own.columns), own])
-        .drop_nulls()
-        .unique(maintain_order=True)
+    return target_sequences_of(lake.read(tables.TARGETS), lake.read(tables.REFERENCE_STATES))
+
+
+def target_sequences_of(targets: pl.DataFrame, states: pl.DataFrame) -> pl.DataFrame:
+    own = states.filter(pl.col("is_homolog").not_()).select("target", "sequence")
+    return pl.concat([targets.select(own.columns), own]).drop_nulls().unique(maintain_order=True)
+
+
+def matching_rules(study: Study) -> list[tuple[float, ...]]:
+    """Return the thresholds that `match_chains` depends on."""
+    return [
+        (r.match_identity, r.match_residues, r.match_evalue) for r in study.target_rules.values()
+    ]
+
+
+def with_named_targets(models: pl.DataFrame, study: Study) -> pl.DataFrame:
+    """Add `named`, in a row for each target that `target_name` stands for; NULL with no name."""
+    names = models["target_name"].drop_nulls().unique()
+    called = pl.DataFrame(
+        [(name, target) for name in names for target in study.targets_called(name)],
+        schema={"target_name": pl.String, "named": pl.String},
+        orient="row",
+    )
+    return models.join(called, on="target_name", how="left").filter(
+        pl.col("target_name").is_null() | pl.col("named").is_not_null()
     )
 
 
-def match_chains(chains: pl.DataFrame, alignments: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+def match_chains(chains: pl.DataFrame, alignments: pl.DataFrame, study: Study) -> pl.DataFrame:
     """Match chains with targets.
 
     Parameters
@@ -32,8 +52,8 @@ def match_chains(chains: pl.DataFrame, alignments: pl.DataFrame, rules: Rules) -
     The matching rows of `chains`, with `target`, `identity` and `coverage`.
     """
     alignments = (
-        alignments.filter(is_long_enough(rules))
-        .with_columns(is_close=pl.col("identity") >= rules.match_identity)
+        alignments.filter(is_long_enough(study))
+        .with_columns(is_close=pl.col("identity") >= rule_of_target(study, "match_identity"))
         .sort("is_close", "n_identical", "identity", "coverage", descending=True)
         .unique(["sequence_id", "target"], keep="first", maintain_order=True)
     )
@@ -41,7 +61,9 @@ def match_chains(chains: pl.DataFrame, alignments: pl.DataFrame, rules: Rules) -
     by_sequence = chains.filter(pl.col("named").is_null()).join(
         alignments.filter("is_close").filter(is_best), on="sequence_id"
     )
-    related = alignments.filter(pl.col("is_close") | (pl.col("evalue") < rules.match_evalue))
+    related = alignments.filter(
+        pl.col("is_close") | (pl.col("evalue") < rule_of_target(study, "match_evalue"))
+    )
     # A distant homolog is scored, but not where it is the partner of the target itself.
     by_name = (
         chains.with_columns(target="named")
