@@ -26,7 +26,7 @@ RIGHT = {
 VALUES = """
     select s.state, tm_region, tm_chain_by_model, rmsd_region, mean_plddt
     from model_states s join model_scores c using (model_id, method, chain)
-    where method = ? and reference_state = s.state order by frame, chain
+    where method = ? and reference_state = s.state order by s.frame, chain
 """
 
 

@@ -78,6 +78,11 @@ BAD = {
     "cut.zip": (zipped({"x.pdb": GOOD})[:3000], "broken archive"),
     "cut.tar.gz": (gzip.compress(tarred({"x.txt": GOOD}))[:3000], "broken archive"),
     "cut at a header.tar": (tarred({"a.txt": b"a", "x.pdb": GOOD})[:1100], "broken archive"),
+    "x.bcif.gz": (gzip.compress(b"\0"), "BinaryCIF"),
+    "x.fcz": (b"FCMP", "Foldcomp"),
+    "conf.GRO": (b"Protein\n", "GRO"),
+    "x.pdb.Z": (b"\x1f\x9d", "packed as .Z"),
+    "empty.dcd": (b"", "no DCD trajectory"),
     "alone.xtc": ((1995).to_bytes(4) + bytes(90), "topology"),
 }
 
@@ -191,7 +196,7 @@ def test_nothing_is_unpickled(project):
 
 @pytest.mark.parametrize(
     ("limit", "message"),
-    [("parsing.MAX_ATOMS", "atoms in a model"), ("topology.MAX_CHAIN_RESIDUES", "residues")],
+    [("entries.MAX_ATOMS", "atoms in a model"), ("topology.MAX_CHAIN_RESIDUES", "residues")],
 )
 def test_a_structure_past_a_limit_is_refused(monkeypatch, limit, message):
     monkeypatch.setattr(f"foldaudit.structures.{limit}", 50)

@@ -94,7 +94,7 @@ def test_nothing_real_is_rejected(predictors):
         ("af2_monomer", "alphafold2-monomer", "network sample rank ptm"),
         ("af2_multimer", "alphafold2-multimer-v3", "network sample rank iptm ranking_score"),
         ("af2_ranked_only", None, "rank"),
-        ("af3_local", "alphafold3", "seed sample rank ptm iptm ranking_score"),
+        ("af3_local", None, "seed sample rank ptm iptm ranking_score"),
         ("af3_server/ubiquitin_monomer", "alphafold3", "seed rank ptm ranking_score"),
         ("af3_server/fold_test_protein_arn_atp_mn.zip", "alphafold3", "seed rank ptm iptm"),
         ("afdb", "alphafold2-monomer", "job"),
@@ -137,6 +137,8 @@ def test_values_are_those_of_the_side_files(predictors, data):
         "params"
     ].items()
     assert models(predictors, "openfold")[0]["params"] == {"templates": "true"}
+    for method in ("af3_local", "afdb"):
+        assert all(each["params"] == {"templates": "true"} for each in models(predictors, method))
     assert len({model["seed"] for model in models(predictors, "boltz1")}) == 5
 
 

@@ -120,6 +120,12 @@ RELAXATIONS = declare(
     key="structure_id unrelaxed_id",
     values="rmsd_in_place rmsd_fitted is_plddt_kept",
 )
+RESTATEMENTS = declare(
+    "restatements",
+    "One row per structure and `confidence` that an entry has given it. The last row is in force.",
+    key="structure_id stated_confidence",
+    values="restated_id",
+)
 PDB_INDEX = declare(
     "pdb_index",
     "One row per file of a PDB source. The last row of a key is in force.",

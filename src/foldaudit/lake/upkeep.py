@@ -24,7 +24,7 @@ _TOLERATED_SMALL_PARTS = 8
 _TOLERATED_DEAD_SHARE = 0.1
 _PART_NAME = re.compile(r"[0-9a-f]+\.parquet")
 _LEDGERS = (
-    *(tables.FILE_LEDGER, tables.REFERENCE_LEDGER),
+    *(tables.FILE_LEDGER, tables.REFERENCE_LEDGER, tables.RESTATEMENTS),
     *(tables.PDB_LEDGER, tables.PDB_INDEX, tables.RCSB_ENTRIES),
 )
 _KEPT_WHOLE = (

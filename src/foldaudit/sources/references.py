@@ -16,11 +16,11 @@ from foldaudit.lake.store import Lake
 from foldaudit.lake.structure_index import load_structures
 from foldaudit.lake.tables import REFERENCE_LEDGER
 from foldaudit.sources.pdb.source import PdbSource, PdbSourceError
-from foldaudit.sources.whole_files import parse_whole_file
-from foldaudit.structures.formats import is_mmcif, read_file, structure_stem
+from foldaudit.structures.formats import is_mmcif, structure_stem
 from foldaudit.structures.header import read_header
 from foldaudit.structures.ids import split_chain_id, split_file_stem
 from foldaudit.structures.model import Chain, Structure
+from foldaudit.structures.parsing import read_structure_file
 from foldaudit.structures.versions import STRUCTURE_READER
 from foldaudit.study.loading import Study
 from foldaudit.study.resolution import Reference
@@ -92,7 +92,7 @@ class References:
 
     def _read(self, structure: str, candidate: _Candidate) -> dict[str, Any]:
         path, stamp = self._shown(candidate.file), self._stamp(candidate.file)
-        file = parse_whole_file(read_file(candidate.file), candidate.file.name)
+        file = read_structure_file(candidate.file)
         parsed = file.first
         row = asdict(read_header(file, candidate.file.name))
         row |= {"structure": structure, "path": path, "stamp": stamp, "structure_id": parsed.id}

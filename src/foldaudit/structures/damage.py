@@ -32,6 +32,10 @@ def refuse_non_structure(data: bytes) -> None:
         raise BadFileError("a Git LFS pointer, not the structure itself: run `git lfs pull`")
     if b"\0" in start:
         raise BadFileError("binary data, not a PDB or mmCIF file")
+    # gemmi would read a file with a hole as a shorter structure. Padding after the end is harmless.
+    text, zero, rest = data.partition(b"\0")
+    if zero and (rest.strip(b"\0") or not text.rstrip().endswith(b"\nEND")):
+        raise BadFileError("damaged: it has a block of zero bytes, as a crash or a bad copy leaves")
 
 
 def refuse_unfinished_pdb(data: bytes) -> None:

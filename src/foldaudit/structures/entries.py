@@ -81,7 +81,7 @@ class Entry:
             selection, span = self._select(index)
         xyz = self._flat.pos[span].take(selection.atoms, axis=0)
         if self.text and not xyz.all():
-            damage.refuse_unreadable_numbers(self.text.atoms, np.count_nonzero(self._flat.pos == 0))
+            damage.refuse_unreadable_numbers(self.text.atoms, int((self._flat.pos == 0).sum()))
         values = self._flat.b_iso[span][selection.atoms].astype(np.float64)
         box = simulation_box(self.entry)
         if selection.seams or box is not None:
@@ -100,7 +100,7 @@ class Entry:
 
     def in_file_order(self, selection: Selection) -> Selection:
         """Count a selection's atoms as the lines of a PDB file do, and so as a trajectory does."""
-        if self.text is None:
+        if self.text is None or (np.diff(self._flat.serials) > 0).all():
             return selection
         numbered = self._parse(pdb_text.with_places_as_x(self.text), self.name, self.is_by_runs)
         return replace(selection, atoms=numbered._flat.pos[selection.atoms, 0].astype(np.intp))

@@ -33,7 +33,7 @@ _UNREAD_FORMATS = {
 }
 PACKED_SUFFIX = rf"(?:\.(?:{'|'.join(_CODECS)}))?"
 STRUCTURE_SUFFIX = rf"\.(?:pdb\d*|ent|cif|mmcif){PACKED_SUFFIX}"
-TRAJECTORY_SUFFIX = r"\.(?:xtc)"
+TRAJECTORY_SUFFIX = r"\.(?:xtc|trr|dcd)"
 _READ_AHEAD_BYTES = 16 * MEBIBYTE
 _FLAGS = re.IGNORECASE | re.DOTALL
 _STRUCTURE_NAME = re.compile(rf"(.*){STRUCTURE_SUFFIX}", _FLAGS)

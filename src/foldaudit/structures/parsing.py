@@ -11,19 +11,10 @@ import gemmi
 
 from foldaudit._base.errors import BadFileError
 from foldaudit.structures import damage, mmcif, pdb_text
-from foldaudit.structures.entries import Entry, Part, build_structure, explaining
+from foldaudit.structures.entries import Entry, Part, explaining
 from foldaudit.structures.formats import is_mmcif, read_file, why_unread
 from foldaudit.structures.model import Structure
 from foldaudit.structures.topology import Selection
-
-__all__ = [
-    "StructureFile",
-    "build_structure",
-    "open_structure_file",
-    "parse_header",
-    "parse_structure_file",
-    "read_structure_file",
-]
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
+from foldaudit.structures.formats import PACKED_SUFFIX
+
 _PLACEHOLDER = re.compile(r"\{([A-Za-z_][A-Za-z0-9_]*)\}")
 _TOKEN = re.compile(rf"({_PLACEHOLDER.pattern}|\*|\?|\[!?[A-Za-z0-9_-]+\])")
-_FILE_SUFFIX = r"(?i:\.(?:pdb|ent|cif|mmcif|xtc|zip|result\.zip|tar|tgz)(?:\.gz)?)?"
+_FILE_SUFFIX = rf"(?i:\.(?:pdb|ent|cif|mmcif|xtc|trr|dcd|zip|result\.zip|tar|tgz){PACKED_SUFFIX})?"
 ANY_DEPTH = "**"
 
 

@@ -20,6 +20,7 @@ from foldaudit._base.limits import MAX_STATES
 from foldaudit.metrics.kinds import FEATURES, KINDS
 from foldaudit.metrics.tm_scores import Engine
 from foldaudit.structures.alignment import LOOSEST_EVALUE
+from foldaudit.structures.plddt import Confidence
 from foldaudit.study.benchmarks import BENCHMARKS
 from foldaudit.study.conditions import Conditions, overlap, parse_condition
 from foldaudit.study.patterns import placeholders
@@ -237,6 +238,7 @@ class Predictions(Section):
     method: Text | None = None
     target: Text | None = None
     weights: Text | None = None
+    confidence: Confidence | None = None
     ptm_table: Text | None = None
     params: dict[Text, Annotated[str, BeforeValidator(_as_parameter)]] = {}
 

@@ -9,11 +9,13 @@ from foldaudit.lake import tables
 from foldaudit.lake.structure_index import stored_ids
 from foldaudit.pipeline.context import RunContext
 from foldaudit.pipeline.models import identity
+from foldaudit.pipeline.models.confidence import with_restatements, with_stated_confidence
 from foldaudit.pipeline.models.identity import MODEL
 from foldaudit.pipeline.models.labels import LABELS, label_paths
 from foldaudit.pipeline.models.model_ids import assign_ids
 from foldaudit.pipeline.models.non_predictions import why_not_a_prediction
 from foldaudit.pipeline.models.relaxation import NAME, with_origins
+from foldaudit.pipeline.models.repeated_trajectories import repeated_trajectories
 from foldaudit.pipeline.models.side_facts import SIGHTING
 from foldaudit.pipeline.models.sightings import (
     IS_PRESENT,
@@ -50,7 +52,7 @@ class Census:
     models
         A row per method and model: its scored sighting, with `model_id`.
     non_predictions
-        `path` and `reason` of the references and topologies.
+        `path`, `status` and `reason` of the references, topologies and repeated trajectories.
     retired
         The rows of `retired_structures`.
     """
@@ -72,6 +74,8 @@ def take_census(context: RunContext, passed_over: Iterable[str] = ()) -> Census:
     sightings = fold_readings(lake, readings)
     del readings
     labels = label_paths(study, sightings["path"].unique().sort())
+    repeats = repeated_trajectories(labels)
+    labels = labels.join(repeats, on=["path", "method"], how="anti", maintain_order="left")
     sightings = sightings.with_columns(reason=why_not_a_prediction(lake, sightings, passed_over))
     others = sightings.filter(pl.col("reason").is_not_null())
     sightings = (
@@ -94,11 +98,17 @@ def take_census(context: RunContext, passed_over: Iterable[str] = ()) -> Census:
     frames = frames.with_columns(model=pl.when(~pl.col("is_removed")).then("model"))
     is_last_seen = pl.col("lost_in") == pl.col("lost_in").max().over("content")
     skipped = others.filter(is_last_seen, ~pl.col("is_overwritten"))
+    skipped = skipped.join(labels, on="path", how="semi")
+    same_samples = pl.format("the same samples as {}", "original")
+    non_predictions = [
+        skipped.select("path", "reason", status=pl.lit("skipped")),
+        repeats.select("path", reason=same_samples, status=pl.lit("copy")),
+    ]
     return Census(
         frames,
-        models.filter(~pl.col("is_removed")),
-        skipped.join(labels, on="path", how="semi").select("path", "reason"),
-        _retired(sighted, sightings, frames, others),
+        with_stated_confidence(study, lake, models.filter(~pl.col("is_removed"))),
+        pl.concat(non_predictions),
+        with_restatements(lake, _retired(sighted, sightings, frames, others), sighted),
     )
 
 

@@ -32,6 +32,8 @@ def identify_predictions(sightings: pl.DataFrame) -> pl.DataFrame:
         prediction=pl.col("sighting").min().over(*_COORDINATES, *CIRCUMSTANCES)
     )
     shared = completed(shared, DETAILS, ["prediction", "content", "is_alias"])
+    # HelixFold3 gives the rank only in the name of the copy.
+    shared = completed(shared, ["rank"], ["prediction", "content", "folder"])
     return pl.concat([alone, shared]).sort("sighting")
 
 

@@ -30,7 +30,7 @@ def list_study_models(
     model_chains = _match(context, structures, chains.unique(tables.CHAINS.key))
     models = stored.join(model_chains, on=tables.MODELS.key, how="semi")
     models = models.sort("path", "frame", "method", "model_id")
-    others = census.non_predictions.with_columns(status=pl.lit("skipped"))
+    others = census.non_predictions
     outcomes = [
         each.select("path", "status", "reason") for each in (others, _judge(study, census, models))
     ]

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from foldaudit.sources.predictors.side_files import Metadata
-from foldaudit.structures.parsing import StructureFile
+from foldaudit.structures.entries import Entry
 
 NO_PARAMS = "{}"
 
@@ -14,27 +14,31 @@ _WHOLE_NUMBERS = ("network", "seed", "sample", "recycle", "rank")
 _COLUMNS = (*_WHOLE_NUMBERS, "job", "ptm", "iptm", "ranking_score", "weights")
 _FLAGS = ("is_relaxed", "is_experimental")
 _LARGEST_WHOLE_NUMBER_DIGITS = 18
-_HEADER_BYTES = 2000
+# AlphaFold3's code signs "AlphaFold-beta" whichever weights it runs. Only its server adds a time.
 _WEIGHTS_BY_SIGNATURE = {
-    "AlphaFold-beta-20231127": "alphafold3",
-    "Chai-1": "chai-1",
-    "ESMFOLD": "esmfold",
-    "ALPHAFOLD MONOMER V2": "alphafold2-monomer",
+    re.compile(r"AlphaFold-beta-20231127 \([\w-]+ @ "): "alphafold3",
+    re.compile("Chai-1"): "chai-1",
+    re.compile("ESMFOLD"): "esmfold",
+    re.compile("ALPHAFOLD MONOMER V2"): "alphafold2-monomer",
 }
-_TEMPLATE_PARENTS = re.compile(rb"^PARENT +(\S+)", re.MULTILINE)
+_TEMPLATE_PARENTS = re.compile(rb"\nPARENT +(\S+)")
+_TEMPLATE_TAGS = ("_ma_template_details.template_id", "_ma_template_ref_db_details.template_id")
 
 
-def header_metadata(file: StructureFile) -> Metadata:
-    metadata: Metadata = {"is_experimental": file.experiment is not None}
-    signed = dict(file.entry.info).get("_struct.title", "")
-    if file.block is not None:
-        signed += " ".join(file.block.find_values("_software.version"))
-    elif parents := _TEMPLATE_PARENTS.search(file.data, 0, _HEADER_BYTES):
-        metadata["templates"] = parents[1] != b"N/A"
-    if not file.experiment:
-        metadata["weights"] = next(
-            (w for s, w in _WEIGHTS_BY_SIGNATURE.items() if s in signed), None
-        )
+def header_metadata(entry: Entry) -> Metadata:
+    metadata: Metadata = {"is_experimental": entry.experiment is not None}
+    signed = dict(entry.entry.info).get("_struct.title", "")
+    if entry.block is not None:
+        signed += " ".join(entry.block.find_values("_software.version"))
+        if any(entry.block.find_values(tag) for tag in _TEMPLATE_TAGS):
+            metadata["templates"] = True
+    elif entry.text and (parents := _TEMPLATE_PARENTS.findall(entry.text.header)):
+        # Each further chain has a line of its own, among the atoms.
+        parents += _TEMPLATE_PARENTS.findall(entry.text.atoms)
+        metadata["templates"] = any(parent != b"N/A" for parent in parents)
+    if not entry.experiment:
+        weights = (name for mark, name in _WEIGHTS_BY_SIGNATURE.items() if mark.search(signed))
+        metadata["weights"] = next(weights, None)
     return metadata
 
 

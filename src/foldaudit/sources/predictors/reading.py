@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +22,14 @@ from foldaudit.sources.predictors.containers import Archive, Container, LooseFil
 from foldaudit.sources.predictors.metadata import as_columns, header_metadata
 from foldaudit.sources.predictors.side_files import Metadata
 from foldaudit.sources.predictors.trajectories import trajectory_frames
-from foldaudit.sources.whole_files import parse_whole_file
 from foldaudit.structures.damage import refuse_unfinished_prediction
-from foldaudit.structures.formats import is_trajectory, read_file
+from foldaudit.structures.formats import is_trajectory, read_file, why_unread
 from foldaudit.structures.model import Structure
+from foldaudit.structures.parsing import StructureFile, open_structure_file, parse_structure_file
+from foldaudit.structures.plddt import with_confidence
 from foldaudit.structures.topology import Selection
+
+_Frame = tuple[Metadata, Structure | BadFileError]  # with what its header says
 
 
 @dataclass(frozen=True)
@@ -79,8 +84,7 @@ class _Models:
 
     name: naming.ModelName
     file_hash: str
-    header: Metadata
-    frames: list[dict[str, object]]
+    frames: list[tuple[Metadata, dict[str, object]]]
 
 
 class _ContainerReader:
@@ -102,6 +106,8 @@ class _ContainerReader:
                 self.outcomes[path] = content
             elif reason := naming.why_no_prediction(path, name):
                 self.outcomes[path] = skipped(reason)
+            elif reason := why_unread(path):
+                self.outcomes[path] = rejected(reason)
             elif is_trajectory(path):
                 with self._recording(path):
                     trajectories[path] = content()
@@ -110,14 +116,15 @@ class _ContainerReader:
                     self._read_structures(path, name, content())
         for path, data in trajectories.items():
             with self._recording(path):
-                frames = trajectory_frames(data, self._topology_of(path))
-                self._keep(path, naming.name_model(path), data, {"is_experimental": False}, frames)
+                frames = trajectory_frames(data, path, self._topology_of(path))
+                headed = (({"is_experimental": False}, frame) for frame in frames)
+                self._keep(path, naming.name_model(path), data, headed)
 
     def frame_rows(self) -> Iterator[dict[str, Any]]:
         for path, models in self._models.items():
-            name = models.name
-            beside = self._side_metadata(name)
-            shared = as_columns(name.folder_metadata(), *beside, models.header, name.metadata()) | {
+            name, beside = models.name, list(self._side_metadata(models.name))
+            in_name = name.metadata(has_side_file=bool(beside))
+            of_file = {
                 "path": path,
                 "file_hash": models.file_hash,
                 "folder": name.folder,
@@ -125,7 +132,9 @@ class _ContainerReader:
                 "is_named": name.layout is not None,
                 "is_alias": name.layout is not None and name.layout.is_alias,
             }
-            yield from (shared | own for own in models.frames)
+            for header, frames in groupby(models.frames, key=itemgetter(0)):
+                shared = as_columns(name.folder_metadata(), *beside, header, in_name) | of_file
+                yield from (shared | own for _, own in frames)
 
     def _side_metadata(self, name: naming.ModelName) -> Iterator[Metadata]:
         for side_file, path, key in name.side_files(self._container.has):
@@ -145,41 +154,30 @@ class _ContainerReader:
             self.outcomes[path] = INGESTED
 
     def _read_structures(self, path: str, name: naming.ModelName, data: bytes) -> None:
-        file = parse_whole_file(data, path)
-        if file.first.has_plddt:
-            refuse_unfinished_prediction(file.data, file.first.topology)
-        self._keep(path, name, data, header_metadata(file), file.frames())
+        file = open_structure_file(data, path)
+        self._keep(path, name, data, _predictions(file, name))
         if name.layout is None:
-            self._topologies[path] = file.selection
+            with suppress(BadFileError):
+                self._topologies[path] = file.selection
 
     def _keep(
-        self,
-        path: str,
-        name: naming.ModelName,
-        data: bytes,
-        header: Metadata,
-        frames: Iterable[Structure | BadFileError],
+        self, path: str, name: naming.ModelName, data: bytes, frames: Iterable[_Frame]
     ) -> None:
         """Store a file's sound frames, and list each of the others as PATH#FRAME."""
-        kept: list[dict[str, object]] = []
+        kept: list[tuple[Metadata, dict[str, object]]] = []
         faults: dict[str, Outcome] = {}
-        for number, frame in enumerate(frames, start=1):
+        for number, (header, frame) in enumerate(frames, start=1):
             if isinstance(frame, BadFileError):
                 faults[f"{path}#{number}"] = rejected(frame)
                 continue
             self._writer.add(frame)
-            kept.append(
-                {
-                    "frame": number,
-                    "structure_id": frame.id,
-                    "trace_id": fingerprint(*(chain.trace_id for chain in frame.chains.values())),
-                    "has_plddt": frame.has_plddt,
-                }
-            )
+            trace_id = fingerprint(*(chain.trace_id for chain in frame.chains.values()))
+            ids = {"frame": number, "structure_id": frame.id, "trace_id": trace_id}
+            kept.append((header, ids | {"has_plddt": frame.has_plddt}))
         if not kept:
             raise BadFileError(next((each.reason for each in faults.values()), "it has no frames"))
         self.outcomes |= faults
-        self._models[path] = _Models(name, fingerprint(data), header, kept)
+        self._models[path] = _Models(name, fingerprint(data), kept)
 
     def _topology_of(self, trajectory: str) -> Selection | None:
         for path in naming.topology_paths(trajectory):
@@ -188,5 +186,20 @@ class _ContainerReader:
             if (file := self._folder / path).is_file():
                 data = read_file(file)
                 with suppress(BadFileError):
-                    return parse_whole_file(data, path).selection
+                    return parse_structure_file(data, path).selection
         return None
+
+
+def _predictions(file: StructureFile, name: naming.ModelName) -> Iterator[_Frame]:
+    models = file.models()
+    following = next(models, None)
+    while following:
+        (entry, model), following = following, next(models, None)
+        if isinstance(model, Structure) and model.has_plddt and following is None:
+            try:
+                refuse_unfinished_prediction(file.data, model.topology)
+            except BadFileError as error:
+                model = error
+        if isinstance(model, Structure) and name.confidence:
+            model = with_confidence(model, name.confidence)
+        yield header_metadata(entry), model

@@ -1,4 +1,4 @@
-"""The frames of an xtc trajectory, as BioEmu writes them."""
+"""The frames of a trajectory, as BioEmu and simulation programs write them."""
 
 import tempfile
 from collections.abc import Iterator
@@ -7,15 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from foldaudit._base.arrays import Floats
 from foldaudit._base.errors import BadFileError
+from foldaudit.sources.predictors.trajectory_formats import TRAJECTORY_FORMATS, Frame
+from foldaudit.structures.entries import build_structure
+from foldaudit.structures.formats import split_suffix
 from foldaudit.structures.model import Structure
-from foldaudit.structures.parsing import build_structure
 from foldaudit.structures.topology import Selection
-
-_ANGSTROMS_PER_NANOMETRE = 10
-_FRAMES_AT_A_TIME = 100
-_MAGIC_NUMBERS = (1995, 2023)
 
 
 def can_read_trajectories() -> bool:
@@ -23,34 +20,37 @@ def can_read_trajectories() -> bool:
 
 
 def trajectory_frames(
-    data: bytes, topology: Selection | None
+    data: bytes, name: str, topology: Selection | None
 ) -> Iterator[Structure | BadFileError]:
     """Yield each frame, or what is wrong with it. A fault of the whole file is raised."""
+    kind = TRAJECTORY_FORMATS[split_suffix(name)[1]]
     if not can_read_trajectories():
-        raise BadFileError("reading xtc needs the mdtraj package: install foldaudit's `xtc` extra")
-    from mdtraj.formats import XTCTrajectoryFile
-
-    if int.from_bytes(data[:4]) not in _MAGIC_NUMBERS:
-        raise BadFileError("empty, or not an xtc trajectory")
+        raise BadFileError(
+            f"reading {kind.name} needs the mdtraj package: install foldaudit's `xtc` extra"
+        )
+    if not kind.is_its_start(data):
+        raise BadFileError(f"empty, or no {kind.name} trajectory")
     if topology is None:
         raise BadFileError("no readable topology.pdb, or PDB file of the same name, beside it")
-    if (atoms := int.from_bytes(data[4:8])) != topology.atom_count:
-        raise BadFileError(f"it has {atoms:,} atoms, and its topology {topology.atom_count:,}")
     # mdtraj reads only from a path, and an archive's member has none.
     with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "frames.xtc")
+        file = Path(folder, "frames")
         file.write_bytes(data)
         try:
-            with XTCTrajectoryFile(str(file)) as trajectory:
-                while len(frames := trajectory.read(_FRAMES_AT_A_TIME)[0]):
-                    yield from (_structure(topology, frame) for frame in frames)
-        except (RuntimeError, OSError) as error:
-            raise BadFileError(f"cut off or damaged, or still being written ({error})") from error
+            for frame in kind.read(str(file)):
+                if (atoms := len(frame.xyz)) != topology.atom_count:
+                    raise BadFileError(
+                        f"it has {atoms:,} atoms, and its topology {topology.atom_count:,}"
+                    )
+                yield _structure(topology, frame)
+        except (RuntimeError, OSError, MemoryError) as error:
+            detail = str(error).replace(str(file), "it")
+            raise BadFileError(f"cut off or damaged, or still being written ({detail})") from error
 
 
-def _structure(topology: Selection, frame: Floats) -> Structure | BadFileError:
-    xyz = frame[topology.atoms].astype(float) * _ANGSTROMS_PER_NANOMETRE
+def _structure(topology: Selection, frame: Frame) -> Structure | BadFileError:
+    xyz = frame.xyz[topology.atoms]
     try:
-        return build_structure(topology, xyz, np.zeros(len(xyz)), may_be_plddt=False)
+        return build_structure(topology, xyz, np.zeros(len(xyz)), may_be_plddt=False, box=frame.box)
     except BadFileError as error:
         return error
