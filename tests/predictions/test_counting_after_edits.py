@@ -230,8 +230,8 @@ def test_a_reader_that_sees_more_doubles_nothing_and_undoes_no_removal(project, 
         patch.setattr(reading, "header_metadata", lambda _: {"dropout": True, "rank": 7})
         patch.setattr(
             StructureFile,
-            "frames",
-            lambda file: [replace(file.first, coordinates=file.first.coordinates + 1)],
+            "models",
+            lambda f: iter([(f.head, replace(f.first, coordinates=f.first.coordinates + 1))]),
         )
         project.models()
         (project / "runs/a").rename(project / "runs/b")

@@ -39,8 +39,9 @@ _FLAGS = re.IGNORECASE | re.DOTALL
 _STRUCTURE_NAME = re.compile(rf"(.*){STRUCTURE_SUFFIX}", _FLAGS)
 _MMCIF_NAME = re.compile(rf".*cif{PACKED_SUFFIX}", _FLAGS)
 _TRAJECTORY_NAME = re.compile(rf".*{TRAJECTORY_SUFFIX}{PACKED_SUFFIX}", _FLAGS)
+_UNREAD_PACKING = r"(?:pdb|ent|cif|tar)\.(?:z|lz4|br)|tar\.zst|7z|rar"
 _UNREAD_NAME = re.compile(
-    rf".*\.(?:({'|'.join(_UNREAD_FORMATS)}){PACKED_SUFFIX}|(?:pdb|ent|cif)\.(z|lz4|br|7z))", _FLAGS
+    rf".*\.(?:({'|'.join(_UNREAD_FORMATS)}){PACKED_SUFFIX}|({_UNREAD_PACKING}))", _FLAGS
 )
 _ANY_SUFFIX = re.compile(rf"\.[^./]*{PACKED_SUFFIX}$", _FLAGS)
 
