@@ -94,6 +94,10 @@ def pairings():
     }
     for start in range(20, 400, 19):
         pairs[f"loop {start}"] = align(whole, whole[:start] + whole[start + 6 :], (), (start,))
+    for start in range(20, 400, 95):
+        fusion = whole[:start] + chains["2gtl", "A"].sequence + whole[start + 30 :]
+        pairs[f"fusion {start}"] = align(whole, fusion)
+        pairs[f"permutant {start}"] = align(whole, whole[start:] + whole[:start])
     return {
         name: _digest([each.first.tolist(), each.second.tolist(), each.n_identical])
         for name, each in pairs.items()

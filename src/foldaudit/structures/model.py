@@ -89,11 +89,18 @@ class Topology(msgspec.Struct, frozen=True, dict=True, eq=False):
         }
 
     @cached_property
+    def observed_ca_atoms(self) -> dict[str, Indices]:
+        """For each protein chain, the indices of the CA atoms that it has."""
+        traces = {
+            name: np.array([self.find_atom(index, "CA") for index in protein.residues])
+            for name, protein in self.proteins.items()
+        }
+        return {name: atoms[atoms != MISSING] for name, atoms in traces.items()}
+
+    @cached_property
     def ca_atoms(self) -> Indices:
         """The CA atoms of all protein chains."""
-        residues = (index for protein in self.proteins.values() for index in protein.residues)
-        atoms = (self.find_atom(index, "CA") for index in residues)
-        return np.array([atom for atom in atoms if atom != MISSING], dtype=np.intp)
+        return np.concatenate(list(self.observed_ca_atoms.values()))
 
     @cached_property
     def links(self) -> Links:
@@ -158,6 +165,11 @@ class Structure:
         """Coordinates in Å."""
         return self.coordinates / STEPS_PER_ANGSTROM
 
+    @cached_property
+    def trace_ids(self) -> dict[str, str]:
+        traces = self.topology.observed_ca_atoms.items()
+        return {n: fingerprint(self.coordinates.take(atoms, 0).tobytes()) for n, atoms in traces}
+
     @property
     def chains(self) -> dict[str, "Chain"]:
         """The protein chains, by author id."""
@@ -190,7 +202,7 @@ class Chain:
 
     @property
     def observed_ca_atoms(self) -> Indices:
-        return self.ca_atoms[self.is_observed]
+        return self.structure.topology.observed_ca_atoms[self.name]
 
     @property
     def protein_atoms(self) -> Indices:
@@ -206,10 +218,10 @@ class Chain:
         observed = self.is_observed
         return tuple((np.flatnonzero(is_long & observed[:-1] & observed[1:]) + 1).tolist())
 
-    @cached_property
+    @property
     def trace_id(self) -> str:
         """A hash of the CA coordinates: the same for a chain saved again in another format."""
-        return fingerprint(self.structure.coordinates[self.observed_ca_atoms].tobytes())
+        return self.structure.trace_ids[self.name]
 
     def residue(self, position: int) -> Residue | None:
         index = self._residue_index(position)

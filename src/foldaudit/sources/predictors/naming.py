@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from foldaudit.sources.predictors.layouts import LAYOUTS, Layout
 from foldaudit.sources.predictors.side_files import Metadata, SideFile, alphafold2_weights
@@ -80,6 +81,7 @@ class ModelName:
                 yield side_file, path, side_file.key.format_map(self.parts)
 
 
+@lru_cache(maxsize=4096)
 def name_model(path: str) -> ModelName:
     directory, _, name = path.rpartition("/")
     stem = structure_stem(name)

@@ -171,7 +171,7 @@ class _ContainerReader:
                 faults[f"{path}#{number}"] = rejected(frame)
                 continue
             self._writer.add(frame)
-            trace_id = fingerprint(*(chain.trace_id for chain in frame.chains.values()))
+            trace_id = fingerprint(*frame.trace_ids.values())
             ids = {"frame": number, "structure_id": frame.id, "trace_id": trace_id}
             kept.append((header, ids | {"has_plddt": frame.has_plddt}))
         if not kept:

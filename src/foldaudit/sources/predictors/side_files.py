@@ -54,8 +54,9 @@ class _Scores(msgspec.Struct):
 
 
 def json_scores(data: bytes) -> MetadataByModel:
-    # Python's json module writes NaN, which is not JSON.
-    scores = msgspec.json.decode(data.replace(b"NaN", b"null"), type=_Scores)
+    # Python's json module writes NaN, which is not JSON. One letter is found far faster than three.
+    valid = data.replace(b"NaN", b"null") if b"N" in data else data
+    scores = msgspec.json.decode(valid, type=_Scores)
     return _score_metadata(msgspec.structs.asdict(scores))
 
 
