@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Literal
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
 import msgspec
 import numpy as np
@@ -16,7 +17,7 @@ MISSING = -1  # the index of an atom that a residue lacks
 STEPS_PER_ANGSTROM = 1000
 STEPS_PER_B_FACTOR = 100
 # Neighbouring CA atoms are 3.8 Å apart; with one residue missing, 5.4 Å or more.
-_LONGEST_CA_STEP = 4.8
+LONGEST_CA_STEP = 4.8
 
 ResidueKind = Literal["protein", "nucleic", "ligand"]
 
@@ -41,6 +42,16 @@ class Protein(msgspec.Struct, frozen=True):
 
     sequence: str
     residues: tuple[int | None, ...]
+
+
+class Links(NamedTuple):
+    """How a structure hangs together, by residue."""
+
+    anchors: Indices  # each residue's CA, or else its first atom
+    owners: Indices  # each atom's residue
+    molecules: Indices  # each residue's chain or ligand, counted from 0
+    is_amino_acid: Mask
+    is_peptide_bond: Mask  # between each residue and the next, by their numbers
 
 
 class Topology(msgspec.Struct, frozen=True, dict=True, eq=False):
@@ -78,13 +89,44 @@ class Topology(msgspec.Struct, frozen=True, dict=True, eq=False):
         }
 
     @cached_property
+    def observed_ca_atoms(self) -> dict[str, Indices]:
+        """For each protein chain, the indices of the CA atoms that it has."""
+        traces = {
+            name: np.array([self.find_atom(index, "CA") for index in protein.residues])
+            for name, protein in self.proteins.items()
+        }
+        return {name: atoms[atoms != MISSING] for name, atoms in traces.items()}
+
+    @cached_property
+    def ca_atoms(self) -> Indices:
+        """The CA atoms of all protein chains."""
+        return np.concatenate(list(self.observed_ca_atoms.values()))
+
+    @cached_property
+    def links(self) -> Links:
+        alpha_carbons = np.array([self.find_atom(i, "CA") for i in range(len(self.residues))])
+        is_amino_acid = (alpha_carbons != MISSING) & [r.kind == "protein" for r in self.residues]
+        pairs = list(pairwise(self.residues))
+        is_joined = np.array(
+            [a.chain == b.chain and a.kind == b.kind != "ligand" for a, b in pairs], dtype=bool
+        )
+        is_next = np.array([0 <= b.number - a.number <= 1 for a, b in pairs], dtype=bool)
+        return Links(
+            np.where(is_amino_acid, alpha_carbons, self.first_atoms[:-1]),
+            np.repeat(np.arange(len(self.residues)), np.diff(self.first_atoms)),
+            np.cumsum([0, *~is_joined]),
+            is_amino_acid,
+            is_joined & is_next & is_amino_acid[:-1] & is_amino_acid[1:],
+        )
+
+    @cached_property
     def side_chain_atoms(self) -> Indices:
         """The index of each side-chain atom beside that of its residue's CA, shape (atoms, 2)."""
         pairs = [
-            (self.find_atom(index, name), self.find_atom(index, "CA"))
-            for index, residue in enumerate(self.residues)
+            (first + offset, first + residue.atom_names.index("CA"))
+            for first, residue in zip(self.first_atoms.tolist(), self.residues, strict=False)
             if residue.kind == "protein" and "CA" in residue.atom_names
-            for name in residue.atom_names
+            for offset, name in enumerate(residue.atom_names)
             if name not in BACKBONE
         ]
         return np.array(pairs, dtype=np.intp).reshape(-1, 2)
@@ -123,6 +165,11 @@ class Structure:
         """Coordinates in Å."""
         return self.coordinates / STEPS_PER_ANGSTROM
 
+    @cached_property
+    def trace_ids(self) -> dict[str, str]:
+        traces = self.topology.observed_ca_atoms.items()
+        return {n: fingerprint(self.coordinates.take(atoms, 0).tobytes()) for n, atoms in traces}
+
     @property
     def chains(self) -> dict[str, "Chain"]:
         """The protein chains, by author id."""
@@ -155,7 +202,7 @@ class Chain:
 
     @property
     def observed_ca_atoms(self) -> Indices:
-        return self.ca_atoms[self.is_observed]
+        return self.structure.topology.observed_ca_atoms[self.name]
 
     @property
     def protein_atoms(self) -> Indices:
@@ -167,14 +214,14 @@ class Chain:
     def breaks(self) -> tuple[int, ...]:
         """Positions before which residues are missing that the sequence doesn't mention."""
         steps = np.diff(self.structure.coordinates[self.ca_atoms], axis=0) / STEPS_PER_ANGSTROM
-        is_long = np.einsum("ij,ij->i", steps, steps) > _LONGEST_CA_STEP**2
+        is_long = np.einsum("ij,ij->i", steps, steps) > LONGEST_CA_STEP**2
         observed = self.is_observed
         return tuple((np.flatnonzero(is_long & observed[:-1] & observed[1:]) + 1).tolist())
 
-    @cached_property
+    @property
     def trace_id(self) -> str:
         """A hash of the CA coordinates: the same for a chain saved again in another format."""
-        return fingerprint(self.structure.coordinates[self.observed_ca_atoms].tobytes())
+        return self.structure.trace_ids[self.name]
 
     def residue(self, position: int) -> Residue | None:
         index = self._residue_index(position)
