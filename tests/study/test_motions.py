@@ -8,7 +8,7 @@ import foldaudit
 from foldaudit._base.errors import UserError
 from foldaudit.pipeline.preview import preview_targets
 from foldaudit.simulation.conformers import real_chain, rotation_about
-from foldaudit.simulation.proteins import SimulatedProtein, cryptic_pocket, pdb_text
+from foldaudit.simulation.proteins import SimulatedProtein, cryptic_pocket, fold_switcher, pdb_text
 from foldaudit.study.benchmarks import BENCHMARKS, benchmark_targets
 from foldaudit.study.conditions import parse_condition
 from foldaudit.study.loading import load_study
@@ -91,6 +91,45 @@ def test_references_that_no_rule_tells_apart_leave_the_target_unresolved(hinge, 
     hinge.write(hinge.text + keys)
     assert "no rule can tell" in hinge.run().value("select unresolved_reason from target_status")
     assert hinge.states() == {None: 2} and hinge.value("select n_targets from success_rates") == 0
+
+
+def test_progress_ends_at_each_reference_though_one_lacks_residues(hinge):
+    lines = pdb_text(bent(60)).splitlines(keepends=True)
+    kept = (line for line in lines if not line.startswith("ATOM") or int(line[22:26]) < 115)
+    hinge.put("open.pdb", "".join(kept))
+    hinge.put("runs/05.pdb", pdb_text(bent(0.01)))
+    hinge.put("runs/55.pdb", pdb_text(bent(60)))
+    ends = hinge.run().value("select list(progress order by path) from model_states")
+    assert ends == pytest.approx([0, 1], abs=0.01)
+
+
+def test_references_of_two_proteins_leave_the_target_unresolved(hinge):
+    hinge.put("open.pdb", model_text(protein=fold_switcher("other", real_chain("7ok9", "A", 140))))
+    assert "unrelated" in hinge.run().value("select unresolved_reason from target_status")
+
+
+def test_a_target_with_only_impossible_models_is_a_miss(hinge):
+    xyz = CHAIN.structure.xyz + np.random.default_rng(0).normal(0, 1.5, CHAIN.structure.xyz.shape)
+    noisy = SimulatedProtein("hinge", "domain", CHAIN, range(0), {}).structure(
+        xyz, np.full(140, 80)
+    )
+    hinge.put("torn/1.pdb", pdb_text(noisy))
+    hinge.write(hinge.text + "[[predictions]]\npath = 'torn'\nmethod = 'torn'")
+    hinge.run()
+    for query in (
+        "(n_successes, n_targets) = (0, 1) from success_rates",
+        "(expected_success_rate, n_targets) = (0, 1) from success_by_budget",
+        "bool_and(not is_success) from rule_successes",
+    ):
+        assert hinge.value(f"select {query} where method = 'torn'"), query
+
+
+@pytest.mark.parametrize("name", ["1ABC", "1abcA", "1abc:A", "pdb/1ABC_A.pdb", "Open"])
+def test_a_template_is_known_however_it_is_spelled(hinge, name):
+    hinge.put("1abc_A.pdb", pdb_text(bent(60)))
+    hinge.edit("'open.pdb'", "'1abc_A.pdb'")
+    hinge.edit("[targets.t]", f"params = {{ template = '{name}' }}\n[targets.t]")
+    assert hinge.run().value("select n_given_state from success_rates") == 2
 
 
 def test_a_targets_own_rules_move_its_verdicts_and_measure_nothing(hinge):
@@ -213,6 +252,22 @@ def test_a_loop_in_a_misfolded_protein_is_in_no_state(tmp_path):
     assert project.run().rows(query) == [("open", True), ("other", False)]
     project.write(project.text + "\ncontacts_kept = 0")
     assert project.run().rows(query) == [("open", True)] * 2
+
+
+@pytest.mark.parametrize(("keys", "state"), [("", "other"), ("kind = 'fold'\n", "switched")])
+def test_a_short_fold_in_a_misfolded_protein_counts_only_if_the_kind_is_given(
+    tmp_path, keys, state
+):
+    protein = fold_switcher("p", real_chain("2gtl", "A", 100), region_length=24)
+    study = protein.write_references(tmp_path).replace('kind = "fold"\n', keys)
+    project = Project(
+        tmp_path, f"{study}{entry()}[rules]\nodd_step_share = 1\nlongest_ca_step = 99"
+    )
+    xyz = protein.conformations["switched"][0].copy()
+    xyz[protein.chain.structure.topology.atoms_of(range(protein.span.start))] *= 1.4
+    project.put("runs/swollen.pdb", pdb_text(protein.structure(xyz, np.zeros(1))))
+    assert project.run().rows("select state, is_near_miss from model_states") == [(state, False)]
+    assert project.value("select kind from target_status") == "fold"
 
 
 def test_a_torn_chain_is_unscored_and_one_with_a_missing_loop_is_not(project):

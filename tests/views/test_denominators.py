@@ -43,6 +43,18 @@ def test_methods_are_compared_on_the_targets_that_they_share_and_strangers_apart
     ]
 
 
+def test_two_pilots_on_different_targets_leave_the_others_compared(scores):
+    for method, targets in {"one": "abc", "two": "abc", "pilot a": "a", "pilot b": "b"}.items():
+        for target in targets:
+            succeed(scores, method, target, 2)
+    columns = "distinct compared_methods, n_targets"
+    assert scores.publish()(f"select {columns} from success_by_budget order by 1") == [
+        (["one", "two"], 3),
+        (["pilot a"], 1),
+        (["pilot b"], 1),
+    ]
+
+
 def test_targets_without_ptm_are_not_lost_by_ranking_on_it(scores):
     for target in range(20):
         scores.model("fold1", target=str(target), ptm=0.8 if target % 2 else None)

@@ -1,5 +1,5 @@
 -- One row per measured chain of a target with two references or more: where it lies along the way
--- between them. RMSDs are taken as the sides of a triangle.
+-- between them. RMSDs over the same residues are taken as the sides of a triangle.
 with distances as materialized (
     select
         target,
@@ -7,6 +7,7 @@ with distances as materialized (
         chain,
         reference_state,
         state_number,
+        metric in ('rmsd_chain', 'rmsd_region') as is_judged_by_rmsd,
         internal.score_named(scores, path_metric) as rmsd
     from stored.chain_scores as scores
     inner join stored.target_rules using (target)
@@ -26,6 +27,17 @@ paths as (
     inner join distances using (target, structure_id, chain)
     where state != reference_state
     group by target, first_number, second_number
+),
+
+nearest as (
+    select
+        target,
+        structure_id,
+        chain,
+        arg_min(reference_state, (rmsd, reference_state)) as nearest_by_shared_residues
+    from distances
+    where is_judged_by_rmsd and rmsd is not null
+    group by target, structure_id, chain
 ),
 
 placed as (
@@ -52,6 +64,8 @@ select
     chain,
     min(progress) filter (where is_first_path) as progress,
     bool_or(progress > 0 and progress < 1 and off_path < path_width and is_past_ends)
-        as is_on_path
+        as is_on_path,
+    any_value(nearest_by_shared_residues) as nearest_by_shared_residues
 from placed
+left join nearest using (target, structure_id, chain)
 group by target, structure_id, chain

@@ -6,7 +6,8 @@ select
     chain,
     state,
     unscored_reason,
-    nearest_state,
+    coalesce(case when state = 'other' then nearest_by_shared_residues end, nearest_state)
+        as nearest_state,
     is_near_miss,
     region_plddt,
     ligand_distance <= bound_distance as is_bound,

@@ -24,6 +24,7 @@ judged as (
     select
         summarised.*,
         is_default,
+        is_folded,
         n_passed > 0 and coalesce(is_folded or not is_default, true) as is_in_state,
         -- A chain that meets no state's conditions is no nearer to one than to another.
         n_passed > 0 or metric != 'n_unmet' as has_nearest,
@@ -50,6 +51,8 @@ select
     end as state,
     unscored_reason,
     case when unscored_reason is null and has_nearest then nearest end as nearest_state,
-    case when unscored_reason is null then is_near and not is_in_state end as is_near_miss,
+    case
+        when unscored_reason is null then is_near and not is_in_state and is_folded is not false
+    end as is_near_miss,
     case when unscored_reason is null then region_plddt end as region_plddt
 from judged

@@ -16,6 +16,6 @@ select
     * exclude (
         target, structure_id, chain, reference_state, tm_region, tm_chain, tm_chain_by_model,
         rmsd_region, rmsd_chain, rmsd_segment, pocket_distance, n_region_residues, region_plddt,
-        unscored_reason, has_region
+        unscored_reason, has_region, rmsd_shared, rmsd_shared_region
     )
 from stored.chain_scores

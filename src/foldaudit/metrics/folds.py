@@ -1,7 +1,12 @@
 """The fold-switch scores of Chakravarty et al., Nat. Commun. 2024, 15:7296."""
 
+from collections.abc import Iterable
+from functools import reduce
+
+import numpy as np
+
 from foldaudit._base.arrays import Floats, Indices
-from foldaudit.metrics.comparison import Comparison
+from foldaudit.metrics.comparison import Comparison, ReferenceRegion
 from foldaudit.metrics.metric import Values
 from foldaudit.metrics.superposition import fitted_rmsd
 from foldaudit.metrics.tm_scores import Engine, tm_align
@@ -48,6 +53,23 @@ def backbone_rmsds(comparison: Comparison) -> Values:
     region = comparison.paired_backbone(comparison.reference.placement.positions)
     whole = comparison.paired_backbone(comparison.pairs.first)
     return {"rmsd_region": fitted_rmsd(*region), "rmsd_chain": fitted_rmsd(*whole)}
+
+
+def shared_rmsds(comparison: Comparison, *unshared: str) -> Values:
+    """Return `backbone_rmsds` without the reference's positions that another reference lacks."""
+    left_out = np.array(unshared, dtype=int)
+    region, whole = (
+        fitted_rmsd(*comparison.paired_backbone(np.setdiff1d(positions, left_out)))
+        for positions in (comparison.reference.placement.positions, comparison.pairs.first)
+    )
+    return {"rmsd_shared_region": region, "rmsd_shared": whole}
+
+
+def unshared_positions(reference: ReferenceRegion, every: Iterable[ReferenceRegion]) -> list[int]:
+    """Return the reference's observed positions that some other reference doesn't hold."""
+    held = (Comparison([other.chain], reference).shared_positions[0] for other in every)
+    observed = np.flatnonzero(reference.chain.is_observed)
+    return np.setdiff1d(observed, reduce(np.intersect1d, held, observed)).tolist()
 
 
 def _reachable_region(comparison: Comparison) -> Indices:

@@ -47,6 +47,8 @@ class Metric:
         If false, only the kinds of motion that list the metric have it.
     runs_tm_align
         Its argument is then the engine, and tmtools checks a sample of the kernel's values.
+    is_on_shared_residues
+        Its arguments are then the reference's positions that another state's reference lacks.
     """
 
     name: str
@@ -56,6 +58,7 @@ class Metric:
     columns: Mapping[str, Column]
     is_for_every_kind: bool = True
     runs_tm_align: bool = False
+    is_on_shared_residues: bool = False
 
     @cached_property
     def full_version(self) -> str:

@@ -51,6 +51,17 @@ BACKBONE_RMSDS = Metric(
         "rmsd_chain": _size("RMSD in Å of all paired N, CA, C and O atoms, fitted on those atoms."),
     },
 )
+SHARED_RMSDS = Metric(
+    "shared_rmsds",
+    version=1,
+    function=folds.shared_rmsds,
+    scope=Scope.STATES,
+    columns={
+        "rmsd_shared_region": _size("rmsd_region over the residues that every reference holds."),
+        "rmsd_shared": _size("rmsd_chain over the residues that every reference holds."),
+    },
+    is_on_shared_residues=True,
+)
 _SEGMENT_COLUMNS = {
     "rmsd_segment": _size(
         "For a loop or side chains: RMSD in Å of the region after a fit on the rest of the chain."

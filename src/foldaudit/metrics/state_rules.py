@@ -74,13 +74,16 @@ def _fit_fold(separation: Separation, thresholds: Thresholds) -> Border:
         f"The references' regions are different folds, with a TM-score of {score:.2f}. A chain is "
         f"in the nearest state if its region scores above {threshold:g}."
     )
-    return Border("tm_region", threshold, reason, "rmsd_region")
+    return Border("tm_region", threshold, reason, "rmsd_shared_region")
 
 
 def _fit_domain(separation: Separation, thresholds: Thresholds) -> Border:
     limit = thresholds["rmsd_domain"]
     if not separation.has_pairs:
-        reason = f"There is one reference. A chain is in its state within {limit:g} Å of it."
+        reason = (
+            f"There is one reference. A chain is in its state within {limit:g} Å of it, over the "
+            "whole chain."
+        )
         return Border("rmsd_chain", limit, reason)
     # A moving domain that is fitted on itself shows no motion.
     is_region_used = (
@@ -96,7 +99,8 @@ def _fit_domain(separation: Separation, thresholds: Thresholds) -> Border:
     )
     if separation.is_region_given and not is_region_used:
         reason += f" The region fitted on itself differs by only {separation.rmsd_region:.2f} Å."
-    return Border(metric, min(limit, apart / 2), reason, metric)
+    path_metric = "rmsd_shared_region" if is_region_used else "rmsd_shared"
+    return Border(metric, min(limit, apart / 2), reason, path_metric)
 
 
 def _fit_site(separation: Separation, thresholds: Thresholds) -> Border:

@@ -10,7 +10,7 @@ from foldaudit.structures.model import Chain
 def describe_positions(chain: Chain, positions: list[int]) -> str:
     """Write observed positions of a chain as ranges of author numbers, such as "67,71-75"."""
     labels = _labels(chain)
-    runs = np.split(np.array(positions), np.flatnonzero(np.diff(positions) > 1) + 1)
+    runs = np.split(np.array(positions), np.flatnonzero(np.diff(positions) != 1) + 1)
     ends = (dict.fromkeys((labels[run[0]], labels[run[-1]])) for run in runs if len(run))
     return ",".join("-".join(pair) for pair in ends)
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from foldaudit._base.errors import UnresolvedError
 from foldaudit.metrics.comparison import ReferenceRegion
+from foldaudit.metrics.folds import unshared_positions
 from foldaudit.metrics.kinds import Kind
-from foldaudit.metrics.metric import MeasurementSpec, Scope
+from foldaudit.metrics.metric import MeasurementSpec, Metric, Scope
 from foldaudit.metrics.sites import find_site_ligand
 from foldaudit.metrics.tm_scores import Engine
 from foldaudit.structures.model import MISSING, Chain
@@ -68,16 +69,19 @@ class SpecPlanner:
             Scope.DIHEDRALS: lambda: self._features(self.target.dihedrals),
         }
         return [
-            LabelledSpec(
-                label,
-                MeasurementSpec(
-                    metric, reference, (self.engine,) if metric.runs_tm_align else arguments
-                ),
-            )
+            LabelledSpec(subject.label, self._spec(metric, subject))
             for scope in scopes
             for metric in kind.metrics(scope)
-            for label, reference, arguments in subjects[scope]()
+            for subject in subjects[scope]()
         ]
+
+    def _spec(self, metric: Metric, subject: _Subject) -> MeasurementSpec:
+        _, reference, arguments = subject
+        if metric.runs_tm_align:
+            arguments = (self.engine,)
+        elif metric.is_on_shared_residues and reference:
+            arguments = tuple(map(str, unshared_positions(reference, self.regions.values())))
+        return MeasurementSpec(metric, reference, arguments)
 
     def _each_state(self) -> Iterator[_Subject]:
         yield from (_Subject(*each) for each in self.regions.items())

@@ -5,7 +5,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from foldaudit._base.errors import UnresolvedError
-from foldaudit.metrics.classification import Change, Stretch, find_change, kind_of_region
+from foldaudit.metrics.classification import (
+    Change,
+    Stretch,
+    find_change,
+    kind_of_region,
+    with_surroundings,
+)
 from foldaudit.metrics.comparison import Comparison, ReferenceRegion, UnmeasurableError
 from foldaudit.metrics.kinds import DOMAIN, FEATURES, KINDS, Kind
 from foldaudit.metrics.separation import Separation
@@ -50,7 +56,10 @@ def resolve_motion(
         regions = _given_regions(target, chains, numbering, rules)
     separation = Separation(regions, target.has_region)
     derived = change.kind if change else DOMAIN
-    kind = given or (kind_of_region(separation) if target.has_region else derived)
+    kind = given or with_surroundings(
+        kind_of_region(separation) if target.has_region else derived,
+        next(iter(regions.values())).region,
+    )
     if kind.is_site and not change and not target.has_region and separation.has_pairs:
         raise IndistinctError("no rule can tell its references apart: nothing moves")
     for state, reference in regions.items():

@@ -29,8 +29,8 @@ def resolve_region(text: str | None, chain: Chain, rules: Rules) -> Region:
 
 
 def region_at(chain: Chain, positions: Indices) -> Region:
-    """Return the region of these positions of a chain, which are in rising order."""
-    runs = np.split(positions, np.flatnonzero(np.diff(positions) > 1) + 1)
+    """Return the region of these positions of a chain."""
+    runs = np.split(positions, np.flatnonzero(np.diff(positions) != 1) + 1)
     return Region(chain.sequence, tuple((int(r[0]), int(r[-1]) + 1) for r in runs), chain.breaks)
 
 
@@ -78,5 +78,5 @@ def _by_sequence(sequence: str, chain: Chain, rules: Rules) -> Region:
             f"it lacks the region's sequence: {pairs.n_aligned} of {len(sequence)} residues "
             f"align, at {pairs.identity:.0%} identity"
         )
-    before, after = chain.sequence[: pairs.second[0]], chain.sequence[pairs.second[-1] + 1 :]
+    before, after = chain.sequence[: pairs.second.min()], chain.sequence[pairs.second.max() + 1 :]
     return Region(before + sequence + after, ((len(before), len(before) + len(sequence)),))

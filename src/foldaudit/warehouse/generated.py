@@ -18,7 +18,7 @@ _STATE_RULES = tuple(
 def generated_macros() -> Iterator[str]:
     yield f"create macro internal.pdb_id_pattern() as {text_literal(ID_AND_CHAIN)}"
     used = {rule.metric for rule in _STATE_RULES} | {kind.axis_metric for kind in KINDS.values()}
-    used |= {"rmsd_region", "rmsd_segment"}  # which `progress` may be measured in
+    used |= {"rmsd_shared", "rmsd_shared_region", "rmsd_segment"}  # those of `progress`
     names = [name for name in (*columns_in(Scope.STATES), "pocket_distance") if name in used]
     cases = " ".join(f"when '{name}' then scores.{name}" for name in names)
     yield f"create macro internal.score_named(scores, metric) as case metric {cases} end"

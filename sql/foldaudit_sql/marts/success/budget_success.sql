@@ -3,9 +3,8 @@
 -- stored.
 with models as (
     select target, method, bit_or(coalesce(1 << (state_number - 1), 0)) as held
-    from model_states
+    from internal.attempts
     left join stored.reference_states using (target, state)
-    where state is not null
     group by target, method, model_id
 ),
 

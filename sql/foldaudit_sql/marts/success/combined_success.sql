@@ -1,4 +1,4 @@
--- One row per target with a scored model: success over all methods together, where one method may
+-- One row per target that was attempted: success over all methods together, where one method may
 -- find one state and another the other. Models that were given a state's own structure as their
 -- template are left out.
 with by_method as (
@@ -6,9 +6,8 @@ with by_method as (
         target,
         method,
         coalesce(list(distinct state) filter (where state != 'other'), []) as states_found
-    from model_states
+    from internal.attempts
     anti join stored.model_templates using (model_id, method, target)
-    where state is not null
     group by target, method
 ),
 

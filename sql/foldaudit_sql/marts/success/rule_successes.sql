@@ -1,8 +1,7 @@
 -- One row per target, method and published rule: the verdict by that rule, beside the target's own.
 with chains as (
     select model_id, target, method, structure_id, chain, state as own_state, weight
-    from model_states
-    where state is not null
+    from internal.attempts
 ),
 
 by_rule as (
@@ -16,7 +15,7 @@ by_rule as (
         sum(weight * (state = 'other')::int) / sum(weight) as other_share
     from chains
     inner join internal.rule_states using (target, structure_id, chain)
-    where state is not null
+    where state is not null or own_state is null
     group by target, method, rule, is_default
 )
 

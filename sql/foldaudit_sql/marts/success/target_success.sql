@@ -21,13 +21,19 @@ by_method as (
         coalesce(list(state order by state) filter (where state != 'other'), []) as states_found
     from by_state
     group by target, method
+),
+
+attempted as (
+    select distinct target, method, true as is_attempted from internal.attempts
 )
 
 select
     target,
     method,
     n_scored as n_models,
-    case when n_scored > 0 and has_alternatives then len(states_found) = n_states end as is_success,
+    case
+        when has_alternatives and is_attempted then len(states_found) = n_states
+    end as is_success,
     is_success and n_rarest / n_scored >= populated_share as is_success_populated,
     n_states,
     len(states_found) as n_states_found,
@@ -36,3 +42,4 @@ select
 from by_method
 inner join target_difficulty using (target)
 inner join stored.thresholds using (target)
+left join attempted using (target, method)

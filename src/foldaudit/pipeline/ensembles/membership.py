@@ -8,7 +8,7 @@ from foldaudit.lake.store import Lake
 from foldaudit.pipeline.alignments.search import is_long_enough
 from foldaudit.pipeline.rule_columns import rule_of_target
 from foldaudit.structures.alignment import align
-from foldaudit.structures.formats import structure_stem
+from foldaudit.structures.formats import PACKED_SUFFIX, structure_stem
 from foldaudit.structures.ids import split_chain_id
 from foldaudit.study.loading import Study
 
@@ -38,7 +38,7 @@ def choose_files(stored: pl.DataFrame, obsolete: set[str]) -> pl.DataFrame:
             "is_one_chain",
             "revised",
             "is_present",
-            pl.col("path").str.contains(r"(?i)cif(\.gz)?$"),
+            pl.col("path").str.contains(rf"(?i)cif{PACKED_SUFFIX}$"),
             "path",
         ],
         descending=[False, True, True, True, False],

@@ -5,26 +5,40 @@ import polars as pl
 from foldaudit._base.wording import safe_file_name
 from foldaudit.lake import tables
 from foldaudit.lake.store import Lake
-from foldaudit.structures.formats import bare_name
+from foldaudit.structures.formats import STRUCTURE_SUFFIX, bare_name
+
+# Without folders, suffix, case and separators, so that pdb/4AKE_A.pdb is 4ake:A.
+_PLAIN_TEMPLATE = (
+    pl.col("template").str.to_lowercase().str.replace_all(rf"^.*/|{STRUCTURE_SUFFIX}$|[_:. ]", "")
+)
 
 
 def match_templates(lake: Lake, models: pl.DataFrame, model_chains: pl.DataFrame) -> pl.DataFrame:
     """Return the rows of `model_templates`.
 
-    The parameter `template` may be, in any case, the state's name, its folder's name from
-    `foldaudit sample`, its structure, or the name of its structure's file.
+    The parameter `template` may be the state's name, its folder's name from `foldaudit sample`,
+    its structure, its structure's file, or a PDB id that no other state has.
     """
-    states = lake.read(tables.REFERENCE_STATES, ["target", "state", "structure", "path"])
+    states = lake.read(tables.REFERENCE_STATES, ["target", "state", "structure", "path", "pdb_id"])
+    states = states.drop_nulls("structure").with_columns(
+        pdb_id=pl.when(pl.len().over("target", "pdb_id") == 1).then("pdb_id")
+    )
     names = pl.DataFrame(
         [
-            (target, state, name.lower())
-            for target, state, structure, path in states.drop_nulls("structure").rows()
-            for name in (state, safe_file_name(state), structure, bare_name(path or structure))
+            (target, state, name)
+            for target, state, structure, path, pdb_id in states.rows()
+            for name in (
+                state,
+                safe_file_name(state),
+                structure,
+                bare_name(path or structure),
+                pdb_id,
+            )
         ],
         schema=dict.fromkeys(("target", "template_state", "template"), pl.String),
         orient="row",
-    )
-    templated = models.select(*tables.MODELS.key, pl.col("template").str.to_lowercase())
+    ).with_columns(_PLAIN_TEMPLATE)
+    templated = models.select(*tables.MODELS.key, _PLAIN_TEMPLATE)
     return (
         model_chains.join(templated.drop_nulls(), on=tables.MODELS.key)
         .join(names, on=["target", "template"])
