@@ -51,9 +51,7 @@ def test_a_second_week_through_the_schedule(online, rcsb, monkeypatch):
 
     assert rcsb.downloads() == ["2bbb", "pdb_1000axyz"]
     scored = result.asset_materializations_for_node("scores")[0].metadata["measurements_made"]
-    assert scored.value == 2 * (
-        2 * 4 + 1
-    )  # two chains: four metrics for each state, and B-factors
+    assert scored.value == 2 * (2 * 4 + 1)  # two chains: four metrics for each state, and B-factors
     changes = "select pdb_id, change, is_new_state from ensemble_changes where not is_first_refresh order by 1"
     assert online.rows(changes) == [
         ("2bbb", "revised", False),
