@@ -180,6 +180,13 @@ def test_the_kind_of_a_given_region(resolved, first, second, region, kind):
     assert resolved(first, second, f"region = '{region}'").motion.kind.name == kind
 
 
+def test_unlike_residues_beside_a_gap_are_no_moving_loop(data):
+    (folder,) = (data / ASSETS).glob("crypticpocket/reference/Q02763")
+    chains = [first_chain(folder / f"{name}.pdb") for name in ("1FVR_A", "2OO8_A")]
+    moved = "".join(chains[0].sequence[at] for at in find_change(chains).region.positions)
+    assert "DF" in moved  # Tie2's DFG motif flips
+
+
 def test_built_in_regions_hold_their_residues_and_another_numbering_is_refused(data, tmp_path):
     for name, source in {
         "1jwp.pdb.gz": "pdb/entries/1JWP_raw.pdb.gz",

@@ -52,7 +52,7 @@ def _print_target(target: ResolvedTarget) -> None:
         return
     print(f"  {target.name} ({motion.kind.name}{', derived' if motion.is_derived else ''})")
     for sentence in filter(None, (motion.description, motion.border.reason)):
-        print(textwrap.indent(textwrap.fill(sentence, 96), "    "))
+        print(textwrap.indent(textwrap.fill(sentence, 96, break_on_hyphens=False), "    "))
     for state, located in target.regions.items():
         chain, positions = located.chain, located.placement.positions.tolist()
         print(

@@ -7,6 +7,7 @@ from itertools import permutations
 
 import numpy as np
 
+from foldaudit._base.arrays import Floats
 from foldaudit.metrics.comparison import Comparison, ReferenceRegion
 from foldaudit.metrics.folds import backbone_rmsds, region_tm_score
 from foldaudit.metrics.metric import Values
@@ -28,11 +29,12 @@ class Separation:
 
     @cached_property
     def tm_region(self) -> float:
-        scores = (
-            region_tm_score(each, engine_for_one_pair(len(each.placement.positions)))
-            for each in self._comparisons
-        )
-        return float(np.max(list(scores)))
+        return float(np.max(self._region_scores))
+
+    @property
+    def most_alike(self) -> tuple[str, str]:
+        """The two states that `tm_region` is of."""
+        return list(permutations(self.regions, 2))[int(np.argmax(self._region_scores))]
 
     @cached_property
     def rmsd_chain(self) -> float:
@@ -49,6 +51,13 @@ class Separation:
 
     def _least(self, function: Callable[[Comparison], Values], column: str) -> float:
         return float(np.min([function(each)[column] for each in self._comparisons]))
+
+    @cached_property
+    def _region_scores(self) -> list[Floats]:
+        return [
+            region_tm_score(each, engine_for_one_pair(len(each.placement.positions)))
+            for each in self._comparisons
+        ]
 
     @cached_property
     def _comparisons(self) -> list[Comparison]:

@@ -67,8 +67,9 @@ def _fit_fold(separation: Separation, thresholds: Thresholds) -> Border:
         raise IndistinctError("a TM-score can't tell one reference from its neighbours")
     score, threshold = separation.tm_region, thresholds["tm_region"]
     if not score < SAME_FOLD:
+        states = " and ".join(sorted(separation.most_alike))
         raise IndistinctError(
-            f"the references' regions are one fold, with a TM-score of {score:.2f}"
+            f"the regions of {states} are one fold, with a TM-score of {score:.2f}"
         )
     reason = (
         f"The references' regions are different folds, with a TM-score of {score:.2f}. A chain is "
