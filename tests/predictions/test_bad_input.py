@@ -82,6 +82,8 @@ BAD = {
     "x.fcz": (b"FCMP", "Foldcomp"),
     "conf.GRO": (b"Protein\n", "GRO"),
     "x.pdb.Z": (b"\x1f\x9d", "packed as .pdb.Z"),
+    "runs.txz": (b"\x28", "a broken archive"),
+    "run.ncdf": (b"CDF", "NetCDF"),
     "runs.tar.zst": (b"\x28", "packed as .tar.zst"),
     "empty.dcd": (b"", "no DCD trajectory"),
     "alone.xtc": ((1995).to_bytes(4) + bytes(90), "topology"),

@@ -62,6 +62,8 @@ def layouts(tmp_path_factory):
     whole = (project / "r/dcd/run.dcd").read_bytes()
     project.put("r/dcd/cut.dcd", whole[:-100])
     project.put("r/dcd/cut.pdb", model_text())
+    project.put("r/dcd/joined.dcd", whole * 2)
+    project.put("r/dcd/joined.pdb", model_text())
     save_frames(project / "r/bioemu/samples.xtc")
     save_frames(project / "r/bioemu/samples_sidechain_rec.xtc", noise=0.002)
     save_frames(project / "r/bioemu/samples_md_equil.xtc", STATES[1:], noise=0.03)
@@ -107,6 +109,10 @@ def test_a_trajectorys_frames_are_whole_and_count_once(layouts, method):
 
 def test_a_cut_dcd_is_rejected(layouts):
     assert "2 of its 3 frames" in layouts.outcome("r/dcd/cut.dcd")[1]
+
+
+def test_joined_dcds_are_rejected(layouts):
+    assert "several DCD files" in layouts.outcome("r/dcd/joined.dcd")[1]
 
 
 def test_bioemus_later_trajectories_are_copies_unless_a_method_has_only_them(layouts):

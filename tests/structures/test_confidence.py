@@ -27,6 +27,11 @@ def test_an_error_is_no_plddt(change):
     assert not read(*with_b(CLEAN, change)).has_plddt
 
 
+@pytest.mark.parametrize("change", [lambda b: float(b > 85), lambda b: b * (b > 80)])
+def test_a_column_with_many_zeros_is_no_plddt(change):
+    assert not read(*with_b(CLEAN, change)).has_plddt
+
+
 def test_a_disordered_model_keeps_its_plddt():
     assert read(*with_b(CLEAN, lambda b: b - 60)).has_plddt
 

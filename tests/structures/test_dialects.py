@@ -28,6 +28,11 @@ def test_four_letter_names(names, chain):
     assert renamed(lines, names) != lines and read(*renamed(lines, names)).id == read(*lines).id
 
 
+def test_older_force_fields_names():
+    lines = renamed(CLEAN, {"LYS": "LYP ", "HIS": "HSC "})
+    assert lines != CLEAN and summary(read(*lines)) == summary(read(*CLEAN))
+
+
 def test_a_two_letter_chain_id_is_no_part_of_a_name():
     structure = read(*CLEAN, *put(moved(CLEAN), 20, "HA"))
     assert [(name, len(c.sequence)) for name, c in structure.chains.items()] == [

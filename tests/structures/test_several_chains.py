@@ -71,6 +71,15 @@ def test_a_copy_needs_only_a_short_linker_or_jump(join):
     assert len(read(*join(SECONDS["twice"])).chains) == 2
 
 
+def test_a_copy_that_lacks_its_start_is_parted():
+    short = renumbered(residues(SECONDS["twice"], 26, 80), 100)
+    assert len(read(*FIRST, "TER", *short).chains) == 2
+
+
+def test_a_permutant_that_lacks_residues_at_its_cut_is_one_chain():
+    assert len(read(*residues(FIRST, 44, 80), *residues(FIRST, 1, 40)).chains) == 1
+
+
 def test_new_ids_pass_over_those_in_use():
     lines = [*FIRST, *SECONDS["two"], *moved(FIRST, 200), *put(moved(FIRST, 300), 21, "B")]
     assert sorted(read(*lines).chains) == ["A", "B", "C", "D"]

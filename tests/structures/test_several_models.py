@@ -26,6 +26,7 @@ def as_file(arrangement):
     [
         "a END b END c END",
         "a END b END c TER",
+        "a end b End c end",
         "END a TER END END b TER END REMARK c TER END",
         "a ENDMDL b ENDMDL c ENDMDL",
         "MODEL_1 a ENDMDL END MODEL_1 b ENDMDL END MODEL_1 c ENDMDL END",

@@ -16,7 +16,7 @@ from foldaudit._base.errors import BadFileError
 from foldaudit._base.limits import MAX_FILE_BYTES, MAX_PACKING_RATIO
 from foldaudit.structures.formats import read_unpacked, refuse_oversize
 
-ARCHIVE_SUFFIX = r"\.(?:zip|tar|tgz|tar\.(?:gz|bz2|xz))"
+ARCHIVE_SUFFIX = r"\.(?:zip|tar|tgz|txz|tbz2?|tar\.(?:gz|bz2|xz))"
 _ARCHIVE_NAME = re.compile(rf".*{ARCHIVE_SUFFIX}", re.IGNORECASE | re.DOTALL)
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError)
 _UNSUPPORTED = (NotImplementedError, RuntimeError)  # another compression method, or a password

@@ -23,6 +23,8 @@ from foldaudit.structures.model import LONGEST_CA_STEP, MISSING, Protein, Residu
 _LONGEST_PEPTIDE_BOND = 2.5  # Å, from C to N
 _LONGEST_MISSING_LOOP = 150  # residues; ColabFold and RoseTTAFold number 200 on between chains
 _SHORTEST_COPY = 10  # residues that must agree, unless two pieces are wholly equal
+_SURE_COPY = 50  # residues that show a copy wherever in the protein they start
+_LONGEST_CUT = 20  # residues that a circular permutant may lack where it was opened
 _SAME_PROTEIN = 0.9
 _SPACER = re.compile("[GSX]{5,}")
 # Longer than the (GGGGS)4 of a single-chain antibody.
@@ -100,11 +102,12 @@ class _SeamJudge:
             self._refuse_overlap(before, after)
             return True
         sequence = self._protein.sequence
-        if _starts_alike(sequence[before.start : before.stop], sequence[after.start : after.stop]):
+        if _are_copies(sequence[before.start : before.stop], sequence[after.start : after.stop]):
             return True
         if n_missing < 0 and not seam.starts_run:
             # A fusion partner is numbered apart, and a circular permutant as its parent is.
-            closes_circle = self._residue(after[-1]).number + 1 == self._residue(before[0]).number
+            n_cut = self._residue(before[0]).number - self._residue(after[-1]).number - 1
+            closes_circle = 0 <= n_cut <= _LONGEST_CUT
             return first.number <= 1 and not closes_circle and self._origin != Origin.EXPERIMENT
         if self._is_insertion(after, last.number, first.number):
             return False
@@ -158,8 +161,8 @@ class _SeamJudge:
 
 
 @lru_cache(maxsize=1024)
-def _starts_alike(first: str, second: str) -> bool:
-    """Tell whether two stretches are the start of one protein, give or take frayed ends."""
+def _are_copies(first: str, second: str) -> bool:
+    """Tell whether two stretches are copies of one protein: long, or from about its start."""
     shorter = min(len(first), len(second))
     if shorter < _SHORTEST_COPY:
         return first == second and shorter >= _SHORTEST_COPY / 2
@@ -168,7 +171,8 @@ def _starts_alike(first: str, second: str) -> bool:
         return False
     pairs = align(first, second)
     is_from_start = max(pairs.first[0], pairs.second.min()) <= 2 * _SHORTEST_COPY
-    return bool(is_from_start and pairs.n_identical >= _SAME_PROTEIN**2 * shorter)
+    is_sure = is_from_start or shorter >= _SURE_COPY
+    return bool(is_sure and pairs.n_identical >= _SAME_PROTEIN**2 * shorter)
 
 
 @lru_cache(maxsize=256)
@@ -182,7 +186,7 @@ def _at_linkers(sequence: str, piece: _Piece) -> tuple[_Piece, ...]:
         if min(len(before), len(after)) < _SHORTEST_LINKED:
             continue
         is_copy = len(before) >= 2 * _SHORTEST_COPY and len(after) >= _SAME_PROTEIN * len(before)
-        if is_copy and _starts_alike(before, after) and head + tail < len(spacer[0]):
+        if is_copy and _are_copies(before, after) and head + tail < len(spacer[0]):
             start, stop = spacer.start() + tail, spacer.end() - head
         elif linker := _LONG_LINKER.search(own, *spacer.span()):
             start, stop = linker.span()

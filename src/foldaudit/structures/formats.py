@@ -27,7 +27,12 @@ _UNREAD_FORMATS = {
     "maegz": "Maestro",
     "crd": "a CHARMM or Amber coordinate file",
     "mdcrd": "an Amber trajectory",
-    "nc": "NetCDF",
+    "cor": "a CHARMM coordinate file",
+    **dict.fromkeys(("rst7", "inpcrd"), "an Amber coordinate file"),
+    **dict.fromkeys(("nc", "ncdf", "netcdf"), "NetCDF"),
+    **dict.fromkeys(("cms", "dms"), "a Desmond system"),
+    "xyz": "XYZ",
+    "pdbx": "mmCIF under the name .pdbx",
     "tng": "a TNG trajectory",
     "silent": "a Rosetta silent file",
 }
@@ -39,7 +44,7 @@ _FLAGS = re.IGNORECASE | re.DOTALL
 _STRUCTURE_NAME = re.compile(rf"(.*){STRUCTURE_SUFFIX}", _FLAGS)
 _MMCIF_NAME = re.compile(rf".*cif{PACKED_SUFFIX}", _FLAGS)
 _TRAJECTORY_NAME = re.compile(rf".*{TRAJECTORY_SUFFIX}{PACKED_SUFFIX}", _FLAGS)
-_UNREAD_PACKING = r"(?:pdb|ent|cif|tar)\.(?:z|lz4|br)|tar\.zst|7z|rar"
+_UNREAD_PACKING = r"(?:pdb|ent|cif|tar)\.(?:z|lz4|br|lzma|gzip|zstd)|tar\.zst|tzst|7z|rar"
 _UNREAD_NAME = re.compile(
     rf".*\.(?:({'|'.join(_UNREAD_FORMATS)}){PACKED_SUFFIX}|({_UNREAD_PACKING}))", _FLAGS
 )

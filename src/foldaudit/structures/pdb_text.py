@@ -16,8 +16,10 @@ from foldaudit.structures.runs import Site, number_runs
 # `cat` glues a file's first line to an END that has no newline, so that is looked for too.
 _FIRST_RECORD = rb"ATOM  |HETATM|MODEL|HEADER|TITLE|REMARK|CRYST1|PARENT|EXPDTA|SEQRES|COMPND"
 _GLUED_END = re.compile(rb"\nEND *(?=%s)" % _FIRST_RECORD)
-_BOUNDARY = re.compile(rb"\n(?:(ENDMDL|END(?=\b|%s)|MODEL(?![A-Z_]))|TER[^\n]*)" % _FIRST_RECORD)
-_STARTS_BOUNDARY = np.isin(np.arange(256), list(b"EMT"))
+_BOUNDARY = re.compile(
+    rb"\n(?:((?i:ENDMDL|END(?=\b|%s))|MODEL(?![A-Z_]))|TER[^\n]*)" % _FIRST_RECORD
+)
+_STARTS_BOUNDARY = np.isin(np.arange(256), list(b"EeMT"))
 _OWN_HEADER = re.compile(rb"\n(?:EXPDTA|SEQRES)")
 _ATOM = re.compile(rb"\n(?:ATOM  |HETATM)")
 _CELL = re.compile(rb"\nCRYST1[^\n]*")
@@ -70,7 +72,7 @@ def split_models(data: bytes) -> list[ModelText]:
             starts_entry = has_inner_ter = False
         if boundary:
             start, is_open = boundary.end(), boundary[1] == b"MODEL"
-            if boundary[1] == b"END" and not starts_entry:
+            if boundary[1].upper() == b"END" and not starts_entry:
                 header, starts_entry = b"", True
     return models or [ModelText(header, memoryview(b""), False, True)]
 

@@ -21,8 +21,9 @@ def looks_like_plddt(topology: Topology, values: Floats) -> bool:
     at_residues = values[topology.ca_atoms]  # so that ligands have no say
     if not _can_be_plddt(at_residues) or looks_measured(topology, values):
         return False
-    n_low = np.count_nonzero((at_residues > 0) & (at_residues < _LOWEST_PLDDT))
-    return bool(at_residues.max() <= 1 or n_low <= _MOST_BELOW_LOWEST * len(at_residues))
+    # Zeros are a mask, or residues that another program added.
+    is_low = at_residues == 0 if at_residues.max() <= 1 else at_residues < _LOWEST_PLDDT
+    return bool(is_low.mean() <= _MOST_BELOW_LOWEST)
 
 
 def looks_measured(topology: Topology, values: Floats) -> bool:

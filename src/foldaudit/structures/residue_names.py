@@ -11,10 +11,10 @@ _FORCE_FIELD_PARENTS = {
     for parent, names in {
         "ARG": "ARN",
         "ASP": "ASH AS4",
-        "CYS": "CYX CYM",
+        "CYS": "CYX CYM CYD",
         "GLU": "GLH GL4",
-        "HIS": "HID HIE HIP HSD HSE HSP",
-        "LYS": "LYN LSN",
+        "HIS": "HID HIE HIP HSC HSD HSE HSP",
+        "LYS": "LYN LYP LSN",
         "TYR": "TYM",
     }.items()
     for name in names.split()

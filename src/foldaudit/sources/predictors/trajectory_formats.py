@@ -1,6 +1,7 @@
 """The xtc, TRR and DCD formats, through mdtraj."""
 
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import gemmi
@@ -53,7 +54,7 @@ def _read_dcd(path: str) -> Iterator[Frame]:
 
     with DCDTrajectoryFile(path) as trajectory:
         # mdtraj counts the frames by the file's size, and so takes a cut file for a whole one.
-        if len(trajectory) < (declared := _declared_frames(path)):
+        if len(trajectory) < (declared := _declared_frames(Path(path).read_bytes())):
             raise OSError(f"it has {len(trajectory):,} of its {declared:,} frames")
         while len((chunk := trajectory.read(_FRAMES_AT_A_TIME))[0]):
             positions, lengths, angles = chunk
@@ -63,10 +64,10 @@ def _read_dcd(path: str) -> Iterator[Frame]:
                 yield Frame(xyz.astype(float), box)
 
 
-def _declared_frames(path: str) -> int:
-    with open(path, "rb") as file:
-        start = file.read(12)
-    return int.from_bytes(start[8:], "little" if start[0] else "big")
+def _declared_frames(data: bytes) -> int:
+    if data.find(data[:8], 1) > 0:
+        raise OSError("it is several DCD files, joined. Keep them apart, or join them with catdcd")
+    return int.from_bytes(data[8:12], "little" if data[0] else "big")
 
 
 def _box(*cell: float) -> Floats:
