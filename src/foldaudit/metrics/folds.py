@@ -50,18 +50,13 @@ def backbone_rmsds(comparison: Comparison) -> Values:
     Each is over the N, CA, C and O atoms that pair by sequence, after a fit on those same atoms.
     NaN under three atoms.
     """
-    region = comparison.paired_backbone(comparison.reference.placement.positions)
-    whole = comparison.paired_backbone(comparison.pairs.first)
-    return {"rmsd_region": fitted_rmsd(*region), "rmsd_chain": fitted_rmsd(*whole)}
+    region, whole = _region_and_chain_rmsds(comparison, left_out=[])
+    return {"rmsd_region": region, "rmsd_chain": whole}
 
 
 def shared_rmsds(comparison: Comparison, *unshared: str) -> Values:
     """Return `backbone_rmsds` without the reference's positions that another reference lacks."""
-    left_out = np.array(unshared, dtype=int)
-    region, whole = (
-        fitted_rmsd(*comparison.paired_backbone(np.setdiff1d(positions, left_out)))
-        for positions in (comparison.reference.placement.positions, comparison.pairs.first)
-    )
+    region, whole = _region_and_chain_rmsds(comparison, left_out=list(map(int, unshared)))
     return {"rmsd_shared_region": region, "rmsd_shared": whole}
 
 
@@ -70,6 +65,13 @@ def unshared_positions(reference: ReferenceRegion, every: Iterable[ReferenceRegi
     held = (Comparison([other.chain], reference).shared_positions[0] for other in every)
     observed = np.flatnonzero(reference.chain.is_observed)
     return np.setdiff1d(observed, reduce(np.intersect1d, held, observed)).tolist()
+
+
+def _region_and_chain_rmsds(comparison: Comparison, left_out: list[int]) -> list[Floats]:
+    return [
+        fitted_rmsd(*comparison.paired_backbone(positions[~np.isin(positions, left_out)]))
+        for positions in (comparison.reference.placement.positions, comparison.pairs.first)
+    ]
 
 
 def _reachable_region(comparison: Comparison) -> Indices:

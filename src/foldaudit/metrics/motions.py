@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldaudit._base.arrays import Floats, Indices, Mask
+from foldaudit._base.arrays import Floats, Indices, Mask, runs_in
 from foldaudit.metrics.rigid_bodies import WINDOW, TracePair, runs_of
 from foldaudit.metrics.tm_scores import engine_for_one_pair, tm_align
 
@@ -127,7 +127,7 @@ class Difference:
         Short patches at its edges are kinks in a linker, and are left out. A short end of the
         chain that has moved with it is taken in.
         """
-        patches = np.split(run, np.flatnonzero(np.diff(run) > _LOOP_GAP + 1) + 1)
+        patches = runs_in(run, _LOOP_GAP)
         long = [patch for patch in patches if len(patch) >= WINDOW]
         kept = long if sum(map(len, long)) >= FEWEST_REFOLDED else patches
         start, stop = kept[0][0], kept[-1][-1] + 1

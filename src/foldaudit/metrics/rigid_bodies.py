@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from foldaudit._base.arrays import Floats, Indices, Mask
+from foldaudit._base.arrays import Floats, Indices, Mask, runs_in
 from foldaudit.metrics.superposition import squared_distances, superpose
 
 WINDOW = 7  # residues whose shape is compared
@@ -77,9 +77,7 @@ class TracePair:
 
 def runs_of(is_in: Mask, gap: int = 0) -> list[Indices]:
     """Split the true positions wherever more than `gap` false ones lie between them."""
-    members = np.flatnonzero(is_in)
-    runs = np.split(members, np.flatnonzero(np.diff(members) > gap + 1) + 1)
-    return [run for run in runs if len(run)]
+    return runs_in(np.flatnonzero(is_in), gap)
 
 
 def _helical(xyz: Floats) -> Mask:

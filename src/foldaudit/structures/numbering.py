@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from foldaudit._base.arrays import runs_in
 from foldaudit._base.errors import UnresolvedError
 from foldaudit.structures.alignment import align
 from foldaudit.structures.model import Chain
@@ -10,8 +11,8 @@ from foldaudit.structures.model import Chain
 def describe_positions(chain: Chain, positions: list[int]) -> str:
     """Write observed positions of a chain as ranges of author numbers, such as "67,71-75"."""
     labels = _labels(chain)
-    runs = np.split(np.array(positions), np.flatnonzero(np.diff(positions) != 1) + 1)
-    ends = (dict.fromkeys((labels[run[0]], labels[run[-1]])) for run in runs if len(run))
+    runs = runs_in(np.array(positions))
+    ends = (dict.fromkeys((labels[run[0]], labels[run[-1]])) for run in runs)
     return ",".join("-".join(pair) for pair in ends)
 
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from foldaudit._base.arrays import Indices
+from foldaudit._base.arrays import Indices, runs_in
 from foldaudit._base.errors import UnresolvedError
 from foldaudit.structures.alignment import align
 from foldaudit.structures.model import Chain
@@ -30,7 +30,7 @@ def resolve_region(text: str | None, chain: Chain, rules: Rules) -> Region:
 
 def region_at(chain: Chain, positions: Indices) -> Region:
     """Return the region of these positions of a chain."""
-    runs = np.split(positions, np.flatnonzero(np.diff(positions) != 1) + 1)
+    runs = runs_in(positions)
     return Region(chain.sequence, tuple((int(r[0]), int(r[-1]) + 1) for r in runs), chain.breaks)
 
 
