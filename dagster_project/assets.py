@@ -9,7 +9,12 @@ from dagster_project import checks, metadata
 from dagster_project.resources import Run
 from foldaudit._base.fingerprints import fingerprint, package_version
 from foldaudit.lake.store import Lake
-from foldaudit.pipeline.publication import ChecksFailedError, require_matches, update_warehouse
+from foldaudit.pipeline.publication import (
+    ChecksFailedError,
+    passed_checks,
+    require_matches,
+    update_warehouse,
+)
 from foldaudit.pipeline.status.inputs import STUDY
 from foldaudit.pipeline.steps import STEPS, Step, last_steps
 from foldaudit.warehouse.connection import open_warehouse
@@ -70,11 +75,12 @@ def warehouse(run: dg.ResourceParam[Run]) -> Iterator[Result | dg.AssetCheckResu
             raise
         with closing(open_warehouse(publication.file)) as connection:
             described = metadata.of_warehouse(connection, publication)
+            passed = passed_checks(connection)
         version = fingerprint(*context.lake.manifest.warehouse_checksums)
     yield dg.MaterializeResult(
         metadata=described,
         data_version=dg.DataVersion(version),
-        check_results=[checks.publication_result(check) for check in publication.checks],
+        check_results=[checks.publication_result(check) for check in passed],
     )
 
 

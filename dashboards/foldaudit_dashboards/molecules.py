@@ -54,7 +54,8 @@ def embedded_molecules(
 ) -> Iterator[tuple[str, Molecules]]:
     """Yield each target's chains. A warehouse without its lake has no coordinates."""
     chosen = chains.sort("place")
-    structures = {each.id: each for each in load_structures(lake, set(chosen["structure_id"]))}
+    loaded = load_structures(lake, set(chosen["structure_id"]))
+    structures = {each.id: each for each in loaded if not each.has_failed}
     regions = load_state_regions(lake)
     for (target,), rows in chosen.filter(pl.col("structure_id").is_in(list(structures))).group_by(
         "target"

@@ -2,22 +2,22 @@
 
 import base64
 import os
-from contextlib import closing, suppress
+from contextlib import closing
 from importlib import metadata, resources
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 import jinja2
 import msgspec
 import vl_convert
 
-from foldaudit._base.cache import cache_folder
 from foldaudit._base.errors import UserError
 from foldaudit._base.wording import counted, number
 from foldaudit.lake.format import FORMAT_VERSION
 from foldaudit.lake.paths import REPORT_FILE
 from foldaudit.lake.store import Lake
-from foldaudit.lake.writing import write_file, write_output
+from foldaudit.lake.writing import copy_from_cache, write_output
 from foldaudit.warehouse import contents
 from foldaudit.warehouse.connection import (
     Connection,
@@ -130,10 +130,11 @@ def _text(path: str) -> str:
 
 def _vega_script() -> str:
     """Return Vega, Vega-Lite and Vega-Embed as one script. Bundling them takes a second or two."""
-    file = cache_folder() / f"vega-{metadata.version('vl-convert-python')}.js"
-    if file.is_file():
+
+    def bundle(file: Path) -> None:
+        file.write_text(vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;"), "utf-8")
+
+    with TemporaryDirectory() as folder:
+        file = Path(folder, f"vega-{metadata.version('vl-convert-python')}.js")
+        copy_from_cache(file.name, bundle, file)
         return file.read_text("utf-8")
-    script = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
-    with suppress(OSError):
-        write_file(file, script.encode())
-    return script

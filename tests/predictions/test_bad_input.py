@@ -28,12 +28,6 @@ GOOD = model_text().encode()
 GOOD_CIF = model().make_mmcif_document().as_string().encode()
 
 
-def with_x(text):
-    lines = GOOD.split(b"\n")
-    lines[9] = lines[9][:30] + text.rjust(8).encode() + lines[9][38:]
-    return b"\n".join(lines)
-
-
 def zipped(members):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -68,9 +62,6 @@ BAD = {
     "cut.cif": (GOOD_CIF[:20_003], "cut off"),
     "cut.pdb.gz": (gzip.compress(GOOD)[:4000], "cut off"),
     "plain.pdb.gz": (GOOD, "not valid gzip"),
-    "nan.pdb": (with_x("nan"), "not numbers"),
-    "stars.pdb": (with_x("********"), "not numbers"),
-    "huge.pdb": (with_x("999999.9"), "impossible coordinates"),
     "bomb.pdb.gz": (
         gzip.compress(bytes(8 * MEBIBYTE)) * (MAX_FILE_BYTES // 8 // MEBIBYTE + 1),
         "too large",

@@ -209,13 +209,11 @@ def test_one_exploded_frame_costs_only_itself(project, tmp_path):
     trajectory.xyz[3, 5] = 5_000
     project.put("runs/topology.pdb", Path(files[0]).read_text())
     trajectory.save_xtc(str(project / "runs/samples.xtc"))
-    assert project.models("frame") == [(n,) for n in range(1, 11) if n != 4]
-    status, reason = outcomes(project)["runs/samples.xtc#4"]
-    assert status == "rejected" and "impossible coordinates" in reason
+    assert project.models("frame, state is null") == [(n, n == 4) for n in range(1, 11)]
 
     project.put("runs/broken/topology.pdb", model_text(seed=11))
     project.put("runs/broken/samples.xtc", b"junk")
-    assert len(project.models()) == 9
+    assert len(project.models()) == 10
 
 
 def test_a_reader_that_sees_more_doubles_nothing_and_undoes_no_removal(project, monkeypatch):

@@ -7,7 +7,8 @@ select
     models.weights,
     chains.chain,
     states.state,
-    coalesce(targets.unscored_reason, states.unscored_reason) as unscored_reason,
+    coalesce(geometry.unscored_reason, targets.unscored_reason, states.unscored_reason)
+        as unscored_reason,
     confidence.mean_plddt,
     states.region_plddt,
     models.ptm,
@@ -42,10 +43,11 @@ select
     geometry.is_physical,
     states.is_folded,
     states.contacts_kept,
-    coalesce(targets.unscored_cause, case
+    case
         when geometry.unscored_reason is not null then 'impossible'
+        when targets.unscored_cause is not null then targets.unscored_cause
         when states.unscored_reason is not null then 'incomplete'
-    end) as unscored_cause,
+    end as unscored_cause,
     coalesce(
         not has_templates,
         coalesce(models.has_default_templates, sets.has_default_templates) is not true or null

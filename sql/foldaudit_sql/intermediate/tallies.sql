@@ -4,13 +4,14 @@ with chains as (
     select
         target, method, false as is_obsolete, structure_id, chain, state, is_between,
         mean_plddt >= thresholds.plddt as is_confident, false as is_undated,
-        coalesce(weight, 1) as weight
+        coalesce(weight, 1) as weight, unscored_cause = 'impossible' as is_impossible
     from model_states
     inner join stored.thresholds using (target)
     union all
     select
         target, null as method, is_obsolete is true as is_obsolete, structure_id, chain, state,
-        is_between, null as is_confident, released is null as is_undated, 1 as weight
+        is_between, null as is_confident, released is null as is_undated, 1 as weight,
+        false as is_impossible
     from pdb_states
 ),
 
@@ -18,6 +19,7 @@ outcomes as (
     select
         chains.*,
         case
+            when is_impossible then 'unscored'
             when unscored_cause = 'no_states'
                 then coalesce('conformation ' || conformation, 'other')
             else coalesce(state, 'unscored')

@@ -11,6 +11,7 @@ from foldaudit.metrics.comparison import AlikeChains, Comparison, UnmeasurableEr
 from foldaudit.metrics.metric import MeasurementSpec
 from foldaudit.structures.model import Chain
 
+_FAILED = "the prediction failed: its coordinates are not numbers, are huge, or are all one point"
 _AT_A_TIME = 128  # chains; their arrays then stay in the processor's cache
 
 
@@ -32,6 +33,8 @@ def measure(specs: Sequence[MeasurementSpec], chains: Iterable[Chain]) -> Iterat
 
 def _rows(spec: MeasurementSpec, subject: AlikeChains) -> list[dict[str, Any]]:
     try:
+        if subject.chain.structure.has_failed:
+            raise UnmeasurableError(_FAILED)
         values = spec.metric.function(subject, *spec.arguments)
     except UnmeasurableError as error:
         return [{"unscored_reason": str(error)} for _ in subject.chains]
@@ -52,7 +55,8 @@ def alike_groups(chains: Iterable[Chain]) -> Iterable[list[Chain]]:
     """Group the chains whose residues pair in the same way with any reference."""
     groups: dict[object, list[Chain]] = defaultdict(list)
     for chain in chains:
-        groups[chain.structure.topology.digest, chain.name, chain.breaks].append(chain)
+        whole = chain.structure
+        groups[whole.topology.digest, whole.has_failed, chain.name, chain.breaks].append(chain)
     return (
         alike[start : start + _AT_A_TIME]
         for alike in groups.values()

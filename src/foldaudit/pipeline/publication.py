@@ -77,7 +77,6 @@ class ChecksFailedError(RunError):
 class Publication:
     file: Path
     is_new: bool
-    checks: list[CheckResult]
 
 
 def update_warehouse(context: RunContext) -> Publication:
@@ -98,15 +97,12 @@ def update_warehouse(context: RunContext) -> Publication:
     )
     is_intact = file.is_file() and file_checksum(file) in lake.manifest.warehouse_checksums
     is_new = not is_intact or lake.manifest.inputs.get("warehouse") != inputs
-    checks: list[CheckResult] = []
     if is_new:
         log.info("Building and checking the warehouse")
         history = {tables.RUNS: _run_record(study)}
         previous = file if is_intact else None
         try:
-            writing.write_file(
-                file, lambda partial: checks.extend(_build(context, partial, history, previous))
-            )
+            writing.write_file(file, lambda partial: _build(context, partial, history, previous))
         except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
             raise RunError(f"the warehouse could not be written: {error}") from error
         lake.commit(append=history, inputs={"warehouse": inputs})
@@ -114,9 +110,11 @@ def update_warehouse(context: RunContext) -> Publication:
         tidy(lake)
     else:
         reclaim(lake)
-        with closing(open_warehouse(file)) as connection:
-            checks = [CheckResult(**row) for row in records(connection, "from stored.checks")]
-    return Publication(file, is_new, checks)
+    return Publication(file, is_new)
+
+
+def passed_checks(connection: Connection) -> list[CheckResult]:
+    return [CheckResult(**row) for row in records(connection, "from stored.checks")]
 
 
 def require_matches(study: Study) -> None:
@@ -142,8 +140,8 @@ def outdated_steps(study: Study, lake: Lake) -> list[str]:
 
 def _build(
     context: RunContext, file: Path, history: dict[Table, pa.Table], previous: Path | None
-) -> list[CheckResult]:
-    """Write a warehouse, and return the checks that it passed.
+) -> None:
+    """Write a warehouse, or raise ChecksFailedError.
 
     `history` has this run's record, and gains what the run concludes.
     """
@@ -180,7 +178,6 @@ def _build(
     # Whichever of the two files is in place after a crash, `verify` knows it.
     known = [file_checksum(previous)] if previous else []
     lake.amend(warehouse_checksums=[*known, file_checksum(file)])
-    return results
 
 
 def _store_findings(connection: Connection) -> None:

@@ -61,8 +61,7 @@ def _database() -> Connection:
     for table in (*COPIED, *CONSULTED, computed_tables.KINDS):
         connection.from_arrow(table.schema.empty_table()).create(_name(table))
     insert_rows(connection, computed_tables.KINDS, generated.kind_rows())
-    thresholds = pa.Table.from_pylist([{"target": TARGET} | Rules().model_dump()])
-    connection.from_arrow(thresholds).create("lake_thresholds")
+    connection.from_arrow(generated.threshold_rows({TARGET: Rules()})).create("lake_thresholds")
     for statement in (*generated.generated_macros(), *generated.measurement_views()):
         connection.execute(statement)
     for query in _queries():

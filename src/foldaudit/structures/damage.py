@@ -22,6 +22,14 @@ ATOM_RECORDS = (b"ATOM  ", b"HETATM")
 _END_OF_COORDINATES = 54  # the column, in a PDB file
 
 
+class FailedModelError(BadFileError):
+    """A model's residues are known, but its coordinates are of no use."""
+
+    def __init__(self, reason: str, topology: Topology) -> None:
+        super().__init__(reason)
+        self.topology = topology
+
+
 def refuse_non_structure(data: bytes) -> None:
     start = data[:1024]
     if not data or data.isspace():
@@ -66,24 +74,26 @@ def refuse_unfinished_prediction(data: bytes, topology: Topology) -> None:
         raise BadFileError(f"{CUT_OFF}: chain {last.chain} ends before its sequence does")
 
 
-def refuse_bad_coordinates(xyz: Floats) -> None:
+def refuse_bad_coordinates(xyz: Floats, topology: Topology) -> None:
     farthest = np.abs(xyz).max()
     if not np.isfinite(farthest):
-        raise BadFileError("some coordinates are not numbers (NaN): the prediction failed")
+        raise FailedModelError("some coordinates are not numbers (NaN)", topology)
     if farthest >= MAX_COORDINATE:
-        raise BadFileError(f"impossible coordinates, {MAX_COORDINATE:,.0f} Å or more from zero")
+        reason = f"impossible coordinates, {MAX_COORDINATE:,.0f} Å or more from zero"
+        raise FailedModelError(reason, topology)
     if len(xyz) > 1 and xyz[0, 0] == xyz[-1, 0] and (xyz == xyz[0]).all():
-        raise BadFileError("all atoms are at one point: the prediction failed")
+        raise FailedModelError("all atoms are at one point", topology)
 
 
-def refuse_unreadable_numbers(lines: memoryview, n_zeros: int) -> None:
+def refuse_unreadable_numbers(lines: memoryview, n_zeros: int, topology: Topology) -> None:
     """Refuse coordinates such as ********, which gemmi reads as zero. Lines follow a newline."""
     if sum(1 for _ in islice(_ZERO.finditer(lines), n_zeros)) == n_zeros:
         return
     try:
         np.array(_ODD_FIELDS.findall(lines)).astype(float)
     except ValueError as error:
-        raise BadFileError("some coordinates are not numbers: the columns overflowed") from error
+        reason = "some coordinates are not numbers: the columns overflowed"
+        raise FailedModelError(reason, topology) from error
 
 
 def _last_two_lines(data: bytes) -> tuple[bytes, bytes]:

@@ -83,11 +83,12 @@ class Entry:
             selection, span = self._select(index)
         xyz = self._flat.pos[span].take(selection.atoms, axis=0)
         if self.text and not xyz.all():
-            damage.refuse_unreadable_numbers(self.text.atoms, int((self._flat.pos == 0).sum()))
+            n_zeros = int((self._flat.pos == 0).sum())
+            damage.refuse_unreadable_numbers(self.text.atoms, n_zeros, selection.topology)
         values = self._flat.b_iso[span][selection.atoms].astype(np.float64)
         box = simulation_box(self.entry)
         if selection.seams or box is not None:
-            damage.refuse_bad_coordinates(xyz)
+            damage.refuse_bad_coordinates(xyz, selection.topology)
             origin = self._origin(selection, values)
             box = None if origin == Origin.EXPERIMENT else box
             if selection.seams:
@@ -189,7 +190,7 @@ def build_structure(
     `box` holds the vectors of a simulation's periodic box as rows, in Å.
     """
     topology = selection.topology
-    damage.refuse_bad_coordinates(xyz)
+    damage.refuse_bad_coordinates(xyz, topology)
     xyz = xyz if box is None else made_whole(topology, xyz, box)
     has_plddt = may_be_plddt and plddt.looks_like_plddt(topology, b_factors)
     values = plddt.in_percent(topology, b_factors) if has_plddt else b_factors

@@ -154,6 +154,16 @@ class Structure:
     b_factors: Integers
     has_plddt: bool
 
+    @classmethod
+    def failed(cls, topology: Topology) -> "Structure":
+        """Return a prediction that gave no usable coordinates. All of its numbers are zero."""
+        n_atoms = topology.first_atoms[-1]
+        return cls(topology, np.zeros((n_atoms, 3), np.int32), np.zeros(n_atoms, np.int32), False)
+
+    @cached_property
+    def has_failed(self) -> bool:
+        return not self.coordinates.any()
+
     @cached_property
     def id(self) -> str:
         """A hash of the whole content, which is all that a measurement can depend on."""

@@ -124,11 +124,8 @@ def _register(
 ) -> None:
     for table in (*COPIED, *CONSULTED, *computed_tables.COMPUTED):
         connection.register(f"lake_{table.name}", sources.get(table, table.schema.empty_table()))
-    whole_study = pa.Table.from_pylist([rules.model_dump()])
-    by_target = [{"target": name} | own.model_dump() for name, own in target_rules.items()]
-    schema = whole_study.schema.insert(0, pa.field("target", pa.string()))
-    connection.register("lake_study_thresholds", whole_study)
-    connection.register("lake_thresholds", pa.Table.from_pylist(by_target, schema))
+    connection.register("lake_study_thresholds", pa.Table.from_pylist([rules.model_dump()]))
+    connection.register("lake_thresholds", generated.threshold_rows(target_rules))
     for statement in generated.measurement_views():
         connection.execute(statement)
 

@@ -25,6 +25,7 @@ from foldaudit.warehouse.connection import Connection, find_lake, records
 from foldaudit.warehouse.contents import is_simulated
 from foldaudit.warehouse.querying import register_selection
 
+_FAILED = "the prediction failed, so it has no coordinates"
 _SELECTED = """
     select distinct on (model_id, target) model_id, target, structure_id, chain, state
     from all_model_states natural semi join selection
@@ -54,6 +55,9 @@ def export_models(
     title = "SIMULATED model" if is_simulated(connection) else "Model"
     for structure in load_structures(lake, by_structure.keys()):
         for row in by_structure.pop(structure.id):
+            if structure.has_failed:
+                log.warning("%s is left out: %s", row["model_id"], _FAILED)
+                continue
             xyz = superposed(Chain(structure, row["chain"]), references.get(row["target"]))
             if is_superposed and xyz is None:
                 log.warning(
@@ -79,7 +83,10 @@ def stored_model(study: str | PathLike[str], model_id: str) -> Structure:
     ids = lake.read(MODELS, ["model_id", "structure_id"]).filter(model_id=model_id)["structure_id"]
     if ids.is_empty():
         raise UserError(f"{study} has no model '{model_id}'. `model_states` lists the ids")
-    return next(load_structures(lake, [ids[0]]))
+    structure = next(load_structures(lake, [ids[0]]))
+    if structure.has_failed:
+        raise UserError(f"{model_id}: {_FAILED}")
+    return structure
 
 
 def superposed(chain: Chain, reference: ReferenceRegion | None) -> Floats | None:

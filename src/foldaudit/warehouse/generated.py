@@ -1,7 +1,9 @@
 """The SQL and the rows that come from the Python records, so that each is declared only there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
+
+import pyarrow as pa
 
 from foldaudit.metrics.kinds import KINDS
 from foldaudit.metrics.metric import Scope
@@ -57,3 +59,10 @@ def state_rule_rows(rules: Rules) -> list[dict[str, Any]]:
         vars(rule) | {"rule": rule.name, "threshold": rule.threshold(rules.model_dump())}
         for rule in _STATE_RULES
     ]
+
+
+def threshold_rows(target_rules: Mapping[str, Rules]) -> pa.Table:
+    """Return a row per target. The columns keep their types where there is no target."""
+    schema = pa.Table.from_pylist([{"target": ""} | Rules().model_dump()]).schema
+    rows = [{"target": name} | own.model_dump() for name, own in target_rules.items()]
+    return pa.Table.from_pylist(rows, schema)

@@ -45,7 +45,8 @@ def cluster_models(task: ClusterTask) -> pa.Table:
     members = sorted(task.members)
     sample = sorted(random.Random(0).sample(members, min(task.sample_size, len(members))))
     traces = _traces(task, sample)
-    is_compared = (~np.isnan(traces[:, :, 0])).mean(axis=0) >= _HELD_BY
+    is_held = ~np.isnan(traces[:, :, 0])
+    is_compared = is_held.sum(axis=0) / max(is_held.any(axis=1).sum(), 1) >= _HELD_BY
     sample, points = _whole(sample, traces[:, is_compared])
     found: dict[Member, dict[str, Any]] = {}
     radius = task.radius
@@ -84,6 +85,8 @@ def _traces(task: ClusterTask, members: Sequence[Member]) -> Floats:
     """Return CA positions at each position of the target's sequence, NaN where there is none."""
     traces = np.full((len(members), len(task.sequence), 3), np.nan)
     for index, chain in read_chains(task.lake, members):
+        if chain.structure.has_failed:
+            continue
         positions, atoms = paired_ca_atoms(task.sequence, chain.structure.topology, chain.name)
         traces[index, positions] = chain.structure.coordinates[atoms] / STEPS_PER_ANGSTROM
     return traces

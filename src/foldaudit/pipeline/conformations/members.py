@@ -1,14 +1,25 @@
 """Which chains of each target are grouped."""
 
+from contextlib import closing
+
 import polars as pl
 import pyarrow.dataset as ds
 
 from foldaudit.lake import tables
 from foldaudit.lake.store import Lake
-from foldaudit.pipeline.rule_columns import rule_of_target
+from foldaudit.metrics.metric import Scope
+from foldaudit.metrics.registry import columns_in
 from foldaudit.study.loading import Study
+from foldaudit.warehouse.connection import open_in_memory
+from foldaudit.warehouse.generated import threshold_rows
+from foldaudit_sql import queries_behind
 
 CHAIN = list(tables.CONFORMATION_CHAINS.key)
+
+_IMPOSSIBLE = """
+    select target, structure_id, chain from measured inner join thresholds using (target)
+    where internal.why_impossible(measured, thresholds) is not null
+"""
 
 
 def chains_to_group(study: Study, lake: Lake) -> pl.DataFrame:
@@ -29,13 +40,14 @@ def current_pdb_chains(lake: Lake) -> pl.DataFrame:
 
 
 def _impossible_chains(study: Study, lake: Lake) -> pl.DataFrame:
-    """Those that staging/chain_geometry.sql leaves unscored must not start a conformation."""
-    limits = ("longest_ca_step", "odd_step_share")
-    is_odd = ds.scalar(False)
-    for name in limits:
-        is_odd |= ds.field(name) > min(getattr(each, name) for each in study.target_rules.values())
-    return (
-        lake.read(tables.MEASUREMENTS, [*tables.MEASUREMENTS.key, *limits], is_odd)
-        .join(lake.read(tables.MEASUREMENT_SPECS, ["target", "spec_id"]), on="spec_id")
-        .filter(pl.any_horizontal(pl.col(name) > rule_of_target(study, name) for name in limits))
-    )
+    """Those that the warehouse will leave unscored must not start a conformation."""
+    specs = lake.read(tables.MEASUREMENT_SPECS).filter(scope=Scope.MODELS.value)
+    is_geometry = ds.field("spec_id").isin(specs["spec_id"].to_arrow())
+    columns = [*tables.MEASUREMENTS.key, *columns_in(Scope.MODELS), "unscored_reason"]
+    geometry = lake.read(tables.MEASUREMENTS, columns, is_geometry)
+    with closing(open_in_memory()) as connection:
+        connection.register("measured", geometry.join(specs["target", "spec_id"], on="spec_id"))
+        connection.register("thresholds", threshold_rows(study.target_rules))
+        (rule,) = queries_behind("internal.why_impossible")
+        connection.execute(f"create schema internal; {rule.sql}")
+        return connection.sql(_IMPOSSIBLE).pl()

@@ -34,7 +34,7 @@ def measure_batch(task: MeasureTask) -> pa.Table:
             key = measured.chain.structure.id, measured.chain.name, measured.spec.id
             row = dict(zip(MEASUREMENTS.key, key, strict=True)) | measured.values
             row["metric_version"] = measured.spec.metric.full_version
-            if key in task.spot_check.keys:
+            if key in task.spot_check.keys and "unscored_reason" not in row:
                 row["spot_check"] = task.spot_check.id
                 row["tmtools_difference"] = difference_from_tmtools(measured)
             rows.append(row)

@@ -22,7 +22,7 @@ from foldaudit.sources.predictors.containers import Archive, Container, LooseFil
 from foldaudit.sources.predictors.metadata import as_columns, header_metadata
 from foldaudit.sources.predictors.side_files import Metadata
 from foldaudit.sources.predictors.trajectories import trajectory_frames
-from foldaudit.structures.damage import refuse_unfinished_prediction
+from foldaudit.structures.damage import FailedModelError, refuse_unfinished_prediction
 from foldaudit.structures.formats import is_trajectory, read_file, why_unread
 from foldaudit.structures.model import Structure
 from foldaudit.structures.parsing import StructureFile, open_structure_file, parse_structure_file
@@ -200,11 +200,13 @@ class _ContainerReader:
         kept: list[tuple[Metadata, dict[str, Any]]] = []
         faults: dict[str, Outcome] = {}
         for number, (header, frame) in enumerate(frames, start=1):
+            if isinstance(frame, FailedModelError) and _is_predictors_own(name, header):
+                frame = Structure.failed(frame.topology)
             if isinstance(frame, BadFileError):
                 faults[f"{path}#{number}"] = rejected(frame)
                 continue
             self._store(frame)
-            trace_id = fingerprint(*frame.trace_ids.values())
+            trace_id = frame.id if frame.has_failed else fingerprint(*frame.trace_ids.values())
             ids = {"frame": number, "structure_id": frame.id, "trace_id": trace_id}
             kept.append((header, ids | {"has_plddt": frame.has_plddt}))
         if not kept:
@@ -221,6 +223,11 @@ class _ContainerReader:
                 with suppress(BadFileError):
                     return parse_structure_file(data, path).selection
         return None
+
+
+def _is_predictors_own(name: naming.ModelName, header: Metadata) -> bool:
+    """Its failure counts against the method. That of a relaxation must not cost the model."""
+    return not (header.get("is_experimental") or name.metadata().get("is_relaxed"))
 
 
 def _predictions(file: StructureFile, name: naming.ModelName) -> Iterator[_Frame]:
