@@ -51,6 +51,12 @@ def run(folder):
     added = foldaudit("run", large)
     share = f"{added.seconds / first.seconds:.1%}"
     yield "a run that adds 5 models", f"{share} ({added.seconds:.1f} s, {added.gigabytes:.2f} GB)"
+    outputs[0].unlink()
+    least = foldaudit("run", large).seconds
+    yield (
+        "  the least possible: nothing new, and a new warehouse",
+        f"{least / first.seconds:.1%} ({least:.1f} s)",
+    )
 
 
 def _views(study):

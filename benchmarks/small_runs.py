@@ -9,8 +9,15 @@ import gemmi
 import numpy as np
 
 from benchmarks.measuring import DATA, foldaudit, ratio, timed
+from dagster_project.assets import ASSETS
+from foldaudit import connect, load_model
+from foldaudit._base.cores import usable_cores
+from foldaudit.lake.measurement_specs import load_state_regions
+from foldaudit.lake.paths import DAGSTER_FOLDER
 from foldaudit.lake.store import Lake
 from foldaudit.lake.tables import MEASUREMENTS
+from foldaudit.metrics.comparison import Comparison
+from foldaudit.metrics.folds import tm_scores
 from foldaudit.simulation.conformers import real_chain
 from foldaudit.simulation.proteins import fold_switcher, pdb_text
 
@@ -51,19 +58,40 @@ def run(folder):
 
 def _real_studies(folder):
     rfah, bioemu = _study(folder / "rfah", RFAH), _study(folder / "bioemu", BIOEMU)
+    home = folder / "warm/data_lake" / DAGSTER_FOLDER
+    empty_job = [sys.executable, "-m", "benchmarks.empty_job", home, str(len(ASSETS))]
     rounds = [
         (
             timed(subprocess.check_call, IMPORTS)[0],
+            timed(subprocess.check_call, empty_job)[0],
             foldaudit("run", _study(rfah, RFAH)).seconds,
             foldaudit("run", rfah).seconds,
             foldaudit("run", _study(bioemu, BIOEMU)).seconds,
         )
         for _ in range(_REPEATS)
     ]
-    imports, first, idle, many = map(statistics.median, zip(*rounds, strict=True))
+    imports, empty, first, idle, many = map(statistics.median, zip(*rounds, strict=True))
     yield "10 real models, over importing the libraries", ratio(first, imports, "s")
+    yield "  the least possible: a Dagster job that does nothing", ratio(empty, imports, "s")
     yield "nothing new, over the same", ratio(idle, imports, "s")
     yield "BioEmu's 110 frames of 22 targets, over the 10 models", ratio(many, first, "s")
+    least = first + _tm_align_seconds(bioemu) / usable_cores()
+    yield "  the least possible: that run and the frames' TM-align", ratio(least, first, "s")
+
+
+def _tm_align_seconds(study):
+    """Return one core's seconds to align a study's models with their references."""
+    with connect(study) as warehouse:
+        chains = warehouse.sql("select target, model_id, chain from model_states").fetchall()
+    references = load_state_regions(Lake(study / "data_lake"))
+    comparisons = [
+        Comparison([load_model(study, model_id).chains[chain]], reference)
+        for target, model_id, chain in chains
+        for (own, _), reference in references.items()
+        if own == target
+    ]
+    tm_scores(comparisons[0], "numba")
+    return timed(lambda: [tm_scores(each, "numba") for each in comparisons])[0]
 
 
 def _study(folder, text):

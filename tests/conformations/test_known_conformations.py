@@ -131,11 +131,11 @@ def test_no_model_joins_two_crystals_that_differ(data, tmp_path):
     sets = data / "bioemu_benchmarks"
     references = sets / "bioemu_benchmarks/assets/multiconf_benchmark_0.1/domainmotion/reference"
     frames = sets / "tests/test_data/samples_example/multiconf_domainmotion"
-    cases = ("P0205", "P24182", "P69441")
+    cases = ("P0205", "P23847", "P24182", "P33284", "P69441")
     models = [file for case in cases for file in frames.glob(f"{case}*")]
     project = drafted(tmp_path, *models, pdb=[references / case for case in cases]).run()
     query = "select count(distinct conformation) from pdb_conformations group by target"
-    assert project.column(query) == [2, 2, 2]
+    assert project.column(query) == [2] * len(cases)
     query = """
         select count(*) from model_conformations as models
         join (select target, conformation, state from pdb_conformations) as chains using (target, conformation)

@@ -39,19 +39,17 @@ class Grouping:
     def groups(self, experiments: Indices | None = None) -> Groups:
         """`experiments` are chains that stay in different groups if they would be by themselves."""
         centres = self._centres()
-        known = apart = np.empty(0, np.intp)
-        if experiments is not None and 0 < len(experiments) < len(self.is_trusted):
-            alone = Grouping(
-                lambda rows: self.read(experiments[rows]), self.is_trusted[experiments]
-            )
-            known = experiments[alone.groups().centres]
-            centres, apart = self._keeping_apart(centres, known)
+        if experiments is None or not 0 < len(experiments) < len(self.is_trusted):
+            return self._without_strays(centres, self._nearest(centres, self._chains))
+        alone = Grouping(lambda rows: self.read(experiments[rows]), self.is_trusted[experiments])
+        known = experiments[alone.groups().centres]
+        centres, apart = self._keeping_apart(centres, known)
         labels = self._nearest(centres, self._chains)
         is_apart = np.isin(centres, apart)
         labels[centres[is_apart]] = np.flatnonzero(is_apart)
-        for group in np.flatnonzero(np.isin(centres, known)) if len(known) > 1 else ():
-            members = np.setdiff1d(np.flatnonzero(labels == group), np.asarray(experiments))
-            labels[members[self._nearest_overall(known, members) != centres[group]]] = NONE
+        for experiment in known[labels[known] != NONE] if len(known) > 1 else ():
+            models = np.setdiff1d(np.flatnonzero(labels == labels[experiment]), experiments)
+            labels[models[self._nearest_overall(known, models) != experiment]] = NONE
         return self._without_strays(centres, labels)
 
     def _nearest_overall(self, known: Indices, chains: Indices) -> Indices:
@@ -65,10 +63,13 @@ class Grouping:
     def _keeping_apart(self, centres: Indices, known: Indices) -> tuple[Indices, Indices]:
         """Return the centres, and those of them that are experiments put in here.
 
-        An unsure model, or one halfway, may fit two experiments that differ. They take its place.
+        An unsure model may fit two experiments that differ, or fit one and be nearer to another.
+        Those that it fits take its place.
         """
         labels = self._nearest(centres, known)
         is_lost = (labels == NONE) | ((labels == labels[:, None]).sum(axis=1) > 1)
+        held = np.flatnonzero(~is_lost)
+        is_lost[held] = self._nearest_overall(known, centres[labels[held]]) != known[held]
         if not is_lost.any():
             return centres, known[:0]
         apart, is_kept = known[is_lost], ~np.isin(np.arange(len(centres)), labels[is_lost])

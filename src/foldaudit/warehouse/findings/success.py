@@ -97,6 +97,9 @@ def describe_rules(connection: Connection) -> Iterator[str]:
             f"references apart: {counted(len(row['targets']), 'target')} "
             f"({listed(row['targets'], 3)})."
         )
+    # Judging every model again by each rule takes a second in a large study.
+    if not records(connection, "from stored.targets where benchmark = ? limit 1", FOLD_SWITCH_92):
+        return
     query = """
         select method, count(*) as n_targets, count(*) filter (where is_success) as n_by_paper,
             count(*) filter (where is_success != is_flipped) as n_by_ours
