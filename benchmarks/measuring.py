@@ -42,6 +42,12 @@ def foldaudit(*arguments):
     return Usage(time.perf_counter() - started, peak / 1e9)
 
 
+def publish_again(study):
+    """Run a study with nothing new, but its warehouse to build."""
+    (study / "data_lake/warehouse.duckdb").unlink()
+    return foldaudit("run", study)
+
+
 def ratio(theirs, ours, unit="ms"):
     return f"{theirs / ours:5.3g}×  ({theirs:.3g} against {ours:.3g} {unit})"
 

@@ -3,7 +3,7 @@
 import shutil
 
 from benchmarks.inputs import write_models, write_study
-from benchmarks.measuring import foldaudit, size_of, timed
+from benchmarks.measuring import foldaudit, publish_again, size_of, timed
 from foldaudit import connect
 from foldaudit.simulation.conformers import real_chain
 from foldaudit.simulation.proteins import fold_switcher
@@ -51,10 +51,9 @@ def run(folder):
     added = foldaudit("run", large)
     share = f"{added.seconds / first.seconds:.1%}"
     yield "a run that adds 5 models", f"{share} ({added.seconds:.1f} s, {added.gigabytes:.2f} GB)"
-    outputs[0].unlink()
-    least = foldaudit("run", large).seconds
+    least = publish_again(large).seconds
     yield (
-        "  the least possible: nothing new, and a new warehouse",
+        "  with no model to read or score, only the publishing",
         f"{least / first.seconds:.1%} ({least:.1f} s)",
     )
 

@@ -7,17 +7,19 @@ import sys
 
 import gemmi
 import numpy as np
+import polars as pl
 
-from benchmarks.measuring import DATA, foldaudit, ratio, timed
+from benchmarks.measuring import DATA, foldaudit, publish_again, ratio, timed
 from dagster_project.assets import ASSETS
-from foldaudit import connect, load_model
 from foldaudit._base.cores import usable_cores
-from foldaudit.lake.measurement_specs import load_state_regions
+from foldaudit.lake.measurement_specs import load_specs
 from foldaudit.lake.paths import DAGSTER_FOLDER
 from foldaudit.lake.store import Lake
-from foldaudit.lake.tables import MEASUREMENTS
+from foldaudit.lake.structure_index import load_structures
+from foldaudit.lake.tables import LIKENESS_SPECS, MEASUREMENT_SPECS, MEASUREMENTS
 from foldaudit.metrics.comparison import Comparison
 from foldaudit.metrics.folds import tm_scores
+from foldaudit.metrics.registry import TM_SCORES
 from foldaudit.simulation.conformers import real_chain
 from foldaudit.simulation.proteins import fold_switcher, pdb_text
 
@@ -66,32 +68,34 @@ def _real_studies(folder):
             timed(subprocess.check_call, empty_job)[0],
             foldaudit("run", _study(rfah, RFAH)).seconds,
             foldaudit("run", rfah).seconds,
+            publish_again(rfah).seconds,
             foldaudit("run", _study(bioemu, BIOEMU)).seconds,
         )
         for _ in range(_REPEATS)
     ]
-    imports, empty, first, idle, many = map(statistics.median, zip(*rounds, strict=True))
+    imports, empty, first, idle, published, many = map(statistics.median, zip(*rounds, strict=True))
     yield "10 real models, over importing the libraries", ratio(first, imports, "s")
     yield "  the least possible: a Dagster job that does nothing", ratio(empty, imports, "s")
+    yield "  with no model to read or score, only the publishing", ratio(published, imports, "s")
     yield "nothing new, over the same", ratio(idle, imports, "s")
     yield "BioEmu's 110 frames of 22 targets, over the 10 models", ratio(many, first, "s")
     least = first + _tm_align_seconds(bioemu) / usable_cores()
-    yield "  the least possible: that run and the frames' TM-align", ratio(least, first, "s")
+    yield "  the least possible: that run, and this one's TM-align", ratio(least, first, "s")
 
 
 def _tm_align_seconds(study):
-    """Return one core's seconds to align a study's models with their references."""
-    with connect(study) as warehouse:
-        chains = warehouse.sql("select target, model_id, chain from model_states").fetchall()
-    references = load_state_regions(Lake(study / "data_lake"))
-    comparisons = [
-        Comparison([load_model(study, model_id).chains[chain]], reference)
-        for target, model_id, chain in chains
-        for (own, _), reference in references.items()
-        if own == target
+    """Return one core's seconds to make a study's TM-scores again."""
+    lake = Lake(study / "data_lake")
+    rows = pl.concat([lake.read(MEASUREMENT_SPECS), lake.read(LIKENESS_SPECS)], how="diagonal")
+    specs = load_specs(lake, rows.filter(metric_name=TM_SCORES.name))
+    made = lake.read(MEASUREMENTS, MEASUREMENTS.key).filter(pl.col("spec_id").is_in(list(specs)))
+    structures = {each.id: each for each in load_structures(lake, set(made["structure_id"]))}
+    pairs = [
+        Comparison([structures[structure].chains[chain]], specs[spec].reference)
+        for structure, chain, spec in made.rows()
     ]
-    tm_scores(comparisons[0], "numba")
-    return timed(lambda: [tm_scores(each, "numba") for each in comparisons])[0]
+    tm_scores(pairs[0], "numba")
+    return timed(lambda: [tm_scores(each, "numba") for each in pairs])[0]
 
 
 def _study(folder, text):
