@@ -10,30 +10,32 @@ _LOGARITHMIC_FROM = 30  # largest value over smallest
 _MOST_TICKS = 10
 
 
-def coverage(rows: pl.DataFrame, _: Palette) -> Variants:
+def coverage(rows: pl.DataFrame, palette: Palette) -> Variants:
     variants: Variants = {}
     for key, own in rows.group_by("benchmark", "subset", "is_filtered", maintain_order=True):
         benchmark, subset, is_filtered = key
         words = (benchmark, None if subset == "all" else subset, not is_filtered and "no filter")
-        variants[", ".join(str(word) for word in words if word)] = _coverage(own, str(subset))
+        variants[", ".join(str(word) for word in words if word)] = _coverage(
+            own, palette, str(subset)
+        )
     return variants
 
 
-def _coverage(rows: pl.DataFrame, subset: str) -> style.Chart:
+def _coverage(rows: pl.DataFrame, palette: Palette, subset: str) -> style.Chart:
     title = {
         "folded": "A hit keeps more than this share of the contacts",
         "unfolded": "A hit keeps less than this share of the contacts",
     }.get(subset, "A hit lies within this distance (Å)")
     n_cases = pl.col("n_targets") + pl.col("n_missing_targets")
     label = pl.format("{} ({} of {} targets)", "method", "n_targets", n_cases)
-    labelled = rows.select("threshold", "hit_chance", label=label)
+    labelled = rows.select("method", "threshold", "hit_chance", label=label)
     lines = (
         alt.Chart(labelled)
         .mark_line()
         .encode(
             alt.X("threshold:Q", title=title),
             alt.Y(**share("hit_chance", "Coverage")),
-            style.by_method(labelled["label"], "label").legend(style.LONG_LABELS),
+            style.by_method(labelled, palette, "label").legend(style.LONG_LABELS),
             tooltip=tooltips(labelled, "label", "threshold", "hit_chance"),
         )
     )
@@ -45,12 +47,12 @@ def _coverage(rows: pl.DataFrame, subset: str) -> style.Chart:
     return alt.layer(lines, border, height=240)
 
 
-def parameter_curves(rows: pl.DataFrame, _: Palette) -> Variants:
+def parameter_curves(rows: pl.DataFrame, palette: Palette) -> Variants:
     groups = rows.partition_by("parameter", as_dict=True)
-    return {str(name): _parameter_curve(own, str(name)) for (name,), own in groups.items()}
+    return {str(name): _parameter_curve(own, palette, str(name)) for (name,), own in groups.items()}
 
 
-def _parameter_curve(rows: pl.DataFrame, parameter: str) -> style.Chart:
+def _parameter_curve(rows: pl.DataFrame, palette: Palette, parameter: str) -> style.Chart:
     values, title = (
         rows["numeric_value"].unique().sort().to_list(),
         "Targets with every state found",
@@ -60,7 +62,7 @@ def _parameter_curve(rows: pl.DataFrame, parameter: str) -> style.Chart:
         alt.X("numeric_value:Q", title=parameter)
         .scale(type="log" if is_logarithmic else "linear", nice=False, zero=False, padding=12)
         .axis(values=values if len(values) <= _MOST_TICKS else alt.Undefined, format=",.10~g"),
-        style.by_method(rows["label"], "label").legend(style.LONG_LABELS),
+        style.by_method(rows, palette, "label").legend(style.LONG_LABELS),
         tooltip=tooltips(rows, "method", "numeric_value", "n_successes", "n_targets"),
     )
     intervals = base.mark_rule(opacity=0.35, strokeWidth=2).encode(

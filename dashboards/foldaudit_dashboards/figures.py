@@ -14,7 +14,7 @@ from foldaudit_dashboards import overview_charts as overview
 from foldaudit_dashboards import target_charts as target
 from foldaudit_dashboards.exposure_charts import recall_by_identity
 from foldaudit_dashboards.maps import landscape, state_map
-from foldaudit_dashboards.style import CONFIG, Chart, Palette, Variants, state_palette
+from foldaudit_dashboards.style import CONFIG, Chart, Palette, Variants, study_palette
 
 CHAINS = "chains"  # the query of the maps, the list and the 3D view
 
@@ -238,7 +238,7 @@ def draw_figure(
     if (target is None) == (figure in PER_TARGET):
         raise UserError(f"'{name}' {'needs a' if target is None else 'takes no'} target")
     rows = figure.rows(connection, target)
-    if not (variants := figure.draw(rows, state_palette(connection)) if len(rows) else {}):
+    if not (variants := figure.draw(rows, study_palette(connection)) if len(rows) else {}):
         raise UserError(f"there is nothing to draw. '{name}' needs {figure.needs}")
     if variant is not None and variant not in variants:
         raise UserError(f"'{name}' has no variant '{variant}'. {suggest(variant, variants)}")

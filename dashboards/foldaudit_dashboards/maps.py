@@ -19,6 +19,7 @@ _SHAPES: dict[str, object] = {
     "Reference": "diamond",
 }
 _SIZES: dict[str, object] = {"Model": 34, "PDB chain": 64, "Cluster centre": 90, "Reference": 190}
+_FEW, _SIZE_OF_FEW = 50, 70
 _IS_OF_METHOD = "(!method || datum.source != 'Model' || datum.method === method)"
 _YES, _NO, _BLANK = "#882255", "#ddcc77", "#cbd2d9"
 _MOST_COLOURED = 8  # conformations
@@ -99,7 +100,7 @@ def landscape(rows: pl.DataFrame, palette: Palette) -> Variants:
         ),
         "State": ("state", style.by_state(drawn, palette)),
         "pLDDT": ("plddt", _by_plddt()),
-        "Method": ("method", style.by_method(drawn["method"].drop_nulls())),
+        "Method": ("method", style.by_method(drawn, palette)),
     }
     if drawn["method"].drop_nulls().n_unique() < 2:
         del colourings["Method"]
@@ -137,6 +138,7 @@ def _variants(
 ) -> Variants:
     """Colour the points in each way that some chain has a value for. The others are pale."""
     marks = [mark for mark in _SHAPES if mark in set(drawn["mark"])]
+    sizes = _SIZES | ({"Model": _SIZE_OF_FEW} if len(drawn) <= _FEW else {})
     by_mark = {
         channel: {
             "field": "mark",
@@ -145,7 +147,7 @@ def _variants(
             "scale": {"type": "ordinal", "domain": marks, "range": [looks[m] for m in marks]},
             "legend": {"columns": 4, "symbolStrokeWidth": 0.5},
         }
-        for channel, looks in (("shape", _SHAPES), ("size", _SIZES))
+        for channel, looks in (("shape", _SHAPES), ("size", sizes))
     }
     tooltips = style.tooltips(drawn, "name", "method", "state", "conformation", "scores", "plddt")
     encoding = by_mark | {"tooltip": [each.to_dict(validate=False) for each in tooltips]}

@@ -123,14 +123,17 @@ def false_positives(rows: pl.DataFrame, _: Palette) -> Variants:
     return {"": alt.layer(points, means, height=style.tall_enough(rows, "method", 40))}
 
 
-def budget(rows: pl.DataFrame, _: Palette) -> Variants:
+def budget(rows: pl.DataFrame, palette: Palette) -> Variants:
     """Only methods that are compared on the same targets share a chart."""
     labelled = rows.with_columns(pl.col("compared_methods").list.join(", "))
     groups = labelled.partition_by("compared_methods", as_dict=True)
-    return {str(label) if len(groups) > 1 else "": _budget(own) for (label,), own in groups.items()}
+    return {
+        str(label) if len(groups) > 1 else "": _budget(own, palette)
+        for (label,), own in groups.items()
+    }
 
 
-def _budget(rows: pl.DataFrame) -> alt.Chart:
+def _budget(rows: pl.DataFrame, palette: Palette) -> alt.Chart:
     title = f"Expected success rate, on {counted(rows['n_targets'][0], 'target')}"
     ticks = rows["budget"].unique().sort().to_list()
     return (
@@ -141,13 +144,13 @@ def _budget(rows: pl.DataFrame) -> alt.Chart:
             .scale(type="log", nice=False)
             .axis(values=ticks),
             alt.Y(**share("expected_success_rate", title)),
-            style.by_method(rows["method"]),
+            style.by_method(rows, palette),
             tooltip=tooltips(rows, "method", "budget", "n_short_targets", "expected_success_rate"),
         )
     )
 
 
-def mirroring(rows: pl.DataFrame, _: Palette) -> Variants:
+def mirroring(rows: pl.DataFrame, palette: Palette) -> Variants:
     variants: Variants = {}
     x, y = "basis_majority_share", "model_majority_share"
     for (basis,), own in rows.group_by("basis", maintain_order=True):
@@ -158,7 +161,7 @@ def mirroring(rows: pl.DataFrame, _: Palette) -> Variants:
             .encode(
                 alt.X(**share(x, f"Share of the commonest state in {source}")),
                 alt.Y(**share(y, "Share of that state in the models")),
-                style.by_method(own["label"], "label").legend(style.LONG_LABELS),
+                style.by_method(own, palette, "label").legend(style.LONG_LABELS),
                 alt.Shape("label:N", title="Method", legend=style.LONG_LABELS).scale(
                     domain=sorted(set(own["label"]))
                 ),
@@ -194,7 +197,7 @@ def recall(rows: pl.DataFrame, _: Palette) -> Variants:
     }
 
 
-def ground_states(rows: pl.DataFrame, _: Palette) -> Variants:
+def ground_states(rows: pl.DataFrame, palette: Palette) -> Variants:
     x, y = "excited_composite", "ground_composite"
     points = (
         alt.Chart(rows)
@@ -202,7 +205,7 @@ def ground_states(rows: pl.DataFrame, _: Palette) -> Variants:
         .encode(
             alt.X(f"{x}:Q", title="Composite score, excited state as template"),
             alt.Y(f"{y}:Q", title="Composite score, ground state as template"),
-            style.by_method(rows["label"], "label").legend(style.LONG_LABELS),
+            style.by_method(rows, palette, "label").legend(style.LONG_LABELS),
             tooltip=tooltips(rows, "target", "method", y, x),
         )
     )

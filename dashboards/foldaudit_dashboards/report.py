@@ -31,7 +31,7 @@ from foldaudit.warehouse.findings.brevity import without_pointers
 from foldaudit.warehouse.tallies import UNSCORED, target_tallies
 from foldaudit_dashboards.figures import OVERVIEW, query_text
 from foldaudit_dashboards.packing import PageData, as_columns, pack
-from foldaudit_dashboards.style import CONFIG, PALE, Palette, conformation_colour, state_palette
+from foldaudit_dashboards.style import CONFIG, PALE, Palette, conformation_colour, study_palette
 from foldaudit_dashboards.target_pages import target_pages
 
 _FILES = resources.files(__package__)
@@ -51,7 +51,7 @@ def render_report(connection: Connection, lake: Lake, earlier: str = "") -> str:
     """Return the report. Pages that have not changed are taken from an `earlier` one."""
     if published_format(connection) < FORMAT_VERSION:
         raise UserError(f"{lake.root} has an older foldaudit's warehouse. Run the study first")
-    palette, targets = state_palette(connection), target_tallies(connection)
+    palette, targets = study_palette(connection), target_tallies(connection)
     notes = {row["target"]: row for row in records(connection, query_text("page_notes"))}
     findings = {
         heading: list(map(without_pointers, sentences))
@@ -91,15 +91,16 @@ def _overview_data(connection: Connection, palette: Palette) -> str:
     """
     has_rates, data = records(connection, query)[0]["is_enough"], PageData(palette)
     for figure in OVERVIEW:
-        if has_rates or not figure.is_of_rates:
+        is_repeat = figure.name == "success" and len(palette.methods) == 1  # of the leaderboard
+        if (has_rates or not figure.is_of_rates) and not is_repeat:
             data.add(figure, figure.rows(connection))
-    return data.packed(config=CONFIG, palette=list(palette.items()))
+    return data.packed(config=CONFIG, palette=list(palette.states.items()))
 
 
 def _template(palette: Palette) -> jinja2.Template:
     def colour(outcome: str) -> str:
-        if outcome in palette:
-            return palette[outcome]
+        if outcome in palette.states:
+            return palette.states[outcome]
         return PALE if outcome == UNSCORED else conformation_colour(int(outcome.split()[-1]))
 
     environment = jinja2.Environment(

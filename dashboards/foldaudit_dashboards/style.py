@@ -1,8 +1,8 @@
 """What all charts share: colours, sizes and axes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from typing import Any, TypeAlias
+from itertools import cycle
+from typing import Any, NamedTuple, TypeAlias
 
 import altair as alt
 import polars as pl
@@ -12,7 +12,14 @@ from foldaudit_dashboards.labels import LABELS
 
 Chart: TypeAlias = alt.Chart | alt.LayerChart | alt.FacetChart
 Variants: TypeAlias = dict[str, Chart]  # by the label of the button that shows each
-Palette: TypeAlias = dict[str, str]
+
+
+class Palette(NamedTuple):
+    """The study's colours. With more methods than colours, each chart gives out its own."""
+
+    states: dict[str, str]
+    methods: dict[str, str]
+
 
 INK, GREY, PALE = "#1f2933", "#9aa5b1", "#e4e7eb"
 # Okabe and Ito's colours, then Tol's muted ones: both are safe for colour-blind readers.
@@ -38,7 +45,7 @@ _IN_LINES = (
     f"split(trim(replace(datum.label, regexp('(.{{1,{_LINE_CHARACTERS}}}(?:[ _/-]|$)|"
     f".{{{_LINE_CHARACTERS}}})', 'g'), '$1\\n')), '\\n')"
 )
-LONG_LABELS = alt.Legend(columns=1, labelLimit=330)
+LONG_LABELS = alt.Legend(columns=1, labelLimit=330, symbolOpacity=1)
 # For counts. Over a range of one or two, `tickMinStep` still lets halves through.
 WHOLE_NUMBERS = "datum.value % 1 ? '' : format(datum.value, ',d')"
 
@@ -64,13 +71,20 @@ CONFIG: dict[str, Any] = {
 }
 
 
-def state_palette(connection: Connection) -> Palette:
+def study_palette(connection: Connection) -> Palette:
+    query = "select distinct method from internal.tallies where method is not null order by method"
+    methods = [method for (method,) in connection.sql(query).fetchall()]
+    have_own = methods if len(methods) <= len(_METHOD_COLOURS) else []
+    return Palette(_state_colours(connection), dict(zip(have_own, _METHOD_COLOURS, strict=False)))
+
+
+def _state_colours(connection: Connection) -> dict[str, str]:
     """Give each state's name one colour. Names share one only if no target has both."""
     rows = connection.sql("select target, state from target_states order by target, state_number")
     by_target = defaultdict(list)
     for target, state in rows.fetchall():
         by_target[target].append(state)
-    palette: Palette = {}
+    palette: dict[str, str] = {}
     states = dict.fromkeys(name for names in by_target.values() for name in names)
     # With more names than colours, a colour tells a target's first state from its second.
     is_by_name = len(states) <= len(STATE_COLOURS)
@@ -90,15 +104,20 @@ def conformation_colour(number: int) -> str:
 def by_state(rows: pl.DataFrame, palette: Palette, field: str = "state") -> alt.Color:
     present = set(rows[field])
     return colour(
-        field, "State", {state: each for state, each in palette.items() if state in present}
+        field, "State", {state: each for state, each in palette.states.items() if state in present}
     )
 
 
-def by_method(methods: Iterable[str], field: str = "method") -> alt.Color:
-    names = sorted(set(methods))
-    return colour(
-        field, "Method", {n: _METHOD_COLOURS[i % len(_METHOD_COLOURS)] for i, n in enumerate(names)}
+def by_method(rows: pl.DataFrame, palette: Palette, field: str = "method") -> alt.Color:
+    """`field` may be a longer label of the method, or one that several methods share."""
+    named = rows.select(name=field, method="method").drop_nulls().sort("name", "method")
+    methods = dict(named.unique("name", keep="first", maintain_order=True).rows())
+    colours = (
+        [palette.methods[method] for method in methods.values()]
+        if set(methods.values()) <= palette.methods.keys()
+        else cycle(_METHOD_COLOURS)
     )
+    return colour(field, "Method", dict(zip(methods, colours, strict=False)))
 
 
 def colour(field: str, title: str | None, colours: dict[str, str]) -> alt.Color:
@@ -148,7 +167,7 @@ def stacked_shares(
     label_title: str | None = None,
 ) -> Chart:
     """Draw a bar for each label, divided among the states."""
-    places = {state: index for index, state in enumerate(palette)}
+    places = {state: index for index, state in enumerate(palette.states)}
     placed = rows.with_columns(place=pl.col("state").replace_strict(places, default=len(places)))
     return (
         alt.Chart(placed, height=tall_enough(rows, label))

@@ -23,7 +23,7 @@ def job_scores(rows: pl.DataFrame, palette: Palette) -> Variants:
     domain = [0.2, 1] if is_more_nearer else [0, rows["score"].to_numpy().max()]
     variants: Variants = {}
     for (state,), own in rows.group_by("reference_state", maintain_order=True):
-        shades = ["#f5f7fa", palette[str(state)]][:: 1 if is_more_nearer else -1]
+        shades = ["#f5f7fa", palette.states[str(state)]][:: 1 if is_more_nearer else -1]
         scale = alt.Scale(domain=domain, range=shades, clamp=True, interpolate="lab")
         variants[f"To {state}"] = (
             alt.Chart(
@@ -41,9 +41,8 @@ def job_scores(rows: pl.DataFrame, palette: Palette) -> Variants:
 
 
 def plddt_profile(rows: pl.DataFrame, palette: Palette) -> Variants:
-    x = alt.X("residue:Q", title="Residue, numbered as in the first state").scale(
-        nice=False, zero=False
-    )
+    x = alt.X("residue:Q", title="Residue, numbered as in the first state")
+    x = x.scale(nice=False, zero=False).axis(format="d", tickMinStep=1)
     inside = rows.filter("is_in_region", ~pl.col("is_in_region").all())["residue"]
     band = pl.DataFrame({"residue": [inside.min()], "last": [inside.max()]}).drop_nulls()
     shade = (
@@ -91,7 +90,11 @@ def pdb_growth(rows: pl.DataFrame, palette: Palette) -> Variants:
     x = (
         alt.X("year:Q", title="Year of release")
         .scale(zero=False, padding=12, nice=False)
-        .axis(labelExpr="datum.value % 1 ? '' : format(datum.value, 'd')", tickCount=6)
+        .axis(
+            labelExpr="datum.value % 1 ? '' : format(datum.value, 'd')",
+            tickCount=6,
+            labelBound=True,
+        )
     )
     counts = rows.drop_nulls("state")
     if counts.group_by("state").agg(pl.max("n_chains"))["n_chains"].sum() < 2:
@@ -120,7 +123,7 @@ def recycles(rows: pl.DataFrame, palette: Palette) -> Variants:
 
 
 def msa_support(rows: pl.DataFrame, palette: Palette) -> Variants:
-    title = "Strong couplings on contacts of this state alone"
+    title = "Strong couplings on its own contacts"
     fields = ("state", "subfamily", "n_supported", "n_unique_contacts", "n_expected", "p_value")
     base = alt.Chart(rows).encode(
         style.row_axis("subfamily", rows).title("Identity to the protein"),

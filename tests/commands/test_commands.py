@@ -15,7 +15,7 @@ def test_run_reports_progress_findings_and_file_counts(project):
     result = command("run", project.folder, "--workers", 1)
     assert result.returncode == 0
     assert "Reading 4 files" in result.stderr and "Reading" not in result.stdout
-    assert "m finds every state for 1 of 1 target" in result.stdout
+    assert "m finds every state of sim_A" in result.stdout
     assert "3 ingested, 0 copies, 0 skipped, 1 rejected" in result.stdout
     assert "enabled: false" in (project.lake / "dagster/dagster.yaml").read_text()
 

@@ -18,7 +18,7 @@ from foldaudit_dashboards import target_pages
 from foldaudit_dashboards.figures import NOTEBOOK_ONLY, OVERVIEW, PER_TARGET
 from foldaudit_dashboards.report import write_report
 from foldaudit_dashboards.step import update_report
-from foldaudit_dashboards.style import state_palette
+from foldaudit_dashboards.style import study_palette
 from harness import command, job, small_protein
 from report.pages import HOSTILE, LONG_NAMES, details, drawn, figure, saved
 
@@ -225,7 +225,7 @@ def test_every_chart_is_valid_vega_lite_and_works_in_a_notebook(demo, hostile, s
     target = (HOSTILE if is_extra else "sim_pocket_2") if shown in PER_TARGET else None
     with foldaudit.connect((hostile if is_extra else demo).folder) as connection:
         assert foldaudit_dashboards.chart(connection, shown.name, target).to_dict()["datasets"]
-        for chart in shown.draw(shown.rows(connection, target), state_palette(connection)).values():
+        for chart in shown.draw(shown.rows(connection, target), study_palette(connection)).values():
             chart.to_dict(validate=True)
 
 

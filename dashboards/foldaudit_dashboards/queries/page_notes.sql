@@ -68,6 +68,7 @@ select
     is_site is true as is_site,
     has_side_chains is true as has_side_chains,
     length(sequence) as n_residues,
+    target in (select target from stored.chain_confidence) as has_plddt,
     explanations,
     conformations,
     n_conformations,

@@ -87,7 +87,7 @@ function budgetNote(rows, total, molecules) {
   const inView = embedded < chains.length
     ? `${count(embedded)} can be seen in 3D, always with each state's most confident and nearest model, and each conformation's representative.`
     : "Each can be seen in 3D.";
-  return `${listed} ${inView}`;
+  return `${listed} ${inView}${chains.length < rows.length ? " The references are listed too." : ""}`;
 }
 
 function columnsFor(rows, molecules) {

@@ -29,7 +29,7 @@ export class Figure {
       {},
       element("h2", {}, described.title),
       element("figcaption", {}, described.caption),
-      this.#variant.label && element("div", { className: "controls" }, this.#variantChoice()),
+      described.variants.length > 1 && element("div", { className: "controls" }, this.#variantChoice()),
       this.#chart,
       ...this.#actions(),
     );

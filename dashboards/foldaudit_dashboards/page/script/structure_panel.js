@@ -79,7 +79,7 @@ export class StructurePanel {
       "div",
       { className: "controls" },
       this.#data.molecules?.has_region && choice("Fit", ["Fit on the rest", "Fit on the region"], fit, FITS.indexOf(this.#fit)),
-      choice("Colour", ["By state", "By pLDDT"], colour),
+      Object.values(this.#data.molecules?.chains ?? {}).some((chain) => chain.plddts) && choice("Colour", ["By state", "By pLDDT"], colour),
       element("span", { className: "actions" }, button("Save picture", () => this.#save())),
     );
   }

@@ -9,7 +9,7 @@ from foldaudit.warehouse.connection import Connection, records
 from foldaudit.warehouse.findings.brevity import MOST_REASONS, and_more, see
 
 _UNSCORED = {
-    "impossible": "no possible chain, but torn apart or with no usable coordinates",
+    "impossible": "no possible chain (torn apart, or with no usable coordinates)",
     "incomplete": "too little of what is measured",
     "unresolved": "of an unresolved target",
     "no_states": "of a protein with no states, and so only grouped by shape",

@@ -148,7 +148,7 @@ def _describe_unfitting(connection: Connection, rows: list[Row]) -> Iterator[str
             "" if row["state"] in (None, "other") else f" The rule counts it as {row['state']}."
         )
         yield (
-            f"A PDB conformation fits none of the states: {row['conformation']} of "
+            f"In the PDB, and fitting none of the states: conformation {row['conformation']} of "
             f"{row['target']}, in {listed(row['pdb_ids'], 3)}. {row['motion'] or ''}"
         ).rstrip() + counted_as
     yield from and_more(len(found) - _MOST_NAMED, "such conformation", "conformations")

@@ -25,7 +25,10 @@ def describe_success(connection: Connection) -> Iterator[str]:
             )
             inner join (select method as rival, target from judged) using (rival) group by method
         )
-        from success_rates inner join rivals using (method), {_FEWEST}
+        from success_rates
+        inner join rivals using (method)
+        inner join (select method, min(target) as target from judged group by method) using (method)
+        cross join {_FEWEST}
         order by success_rate desc, method
     """
     rows = records(connection, query)
@@ -34,7 +37,7 @@ def describe_success(connection: Connection) -> Iterator[str]:
         n_lacking = row["n_among_rivals"] - row["n_targets"]
         lacking = f" It lacks {n_lacking} that others have, so the rates don't compare."
         yield (
-            f"{row['method']} finds {_every_state(row)}, in {counted(row['n_models'], 'model')}."
+            f"{row['method']} {_verdict(row)}, in {counted(row['n_models'], 'model')}."
             + (given if row["n_given_state"] else "")
             + (lacking if n_lacking else "")
         )
@@ -70,6 +73,12 @@ def _describe_single_states(connection: Connection) -> Iterator[str]:
             f"{number(row['n_models'])} of {counted(row['n_scored'], 'model')} in {row['state']}."
         )
     yield from and_more(len(alone) - MOST_METHODS, "such count", "state_counts")
+
+
+def _verdict(row: dict[str, Any]) -> str:
+    if row["n_targets"] > 1:
+        return f"finds {_every_state(row)}"
+    return f"{'finds every' if row['n_successes'] else 'misses a'} state of {row['target']}"
 
 
 def _every_state(row: dict[str, Any]) -> str:
