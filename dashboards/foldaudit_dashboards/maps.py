@@ -76,7 +76,10 @@ def landscape(rows: pl.DataFrame, palette: Palette) -> Variants:
         return {}
     # One scale for both axes, so that distances on the map mean the same in any direction.
     ends = [drawn[name].to_numpy() for name in ("landscape_x", "landscape_y")]
-    reach = max(max(np.ptp(each) for each in ends) * 0.55, 1)
+    # With one confident chain there are no axes, and unlike chains would share a point.
+    if not (spread := max(np.ptp(each) for each in ends)):
+        return {}
+    reach = max(spread * 0.55, 1)
     x, y = (
         channel(f"landscape_{name}:Q", title=f"{title} (Å)").scale(
             domain=[middle - reach, middle + reach], nice=False

@@ -75,11 +75,11 @@ def _molecules(
     molecules = Molecules(
         has_region=len(first.placement.positions) < int(first.chain.is_observed.sum())
     )
-    by_reference = defaultdict(list)
+    by_reference, facing = defaultdict(list), _facing(first)
     for chain, row in chains.items():
         by_reference[regions.get(row["nearest_state"], first)].append(chain)
     for reference, own in by_reference.items():
-        onward = _fits(Comparison([reference.chain], first))[0]
+        onward = _fits(Comparison([reference.chain], first))[0] @ facing
         for alike in alike_groups(own):
             comparison = Comparison(alike, reference)
             layout, atoms = _layout(comparison, has_side_chains)
@@ -98,6 +98,20 @@ def _molecules(
                     "plddts": _plddts(chain),
                 }
     return molecules
+
+
+def _facing(reference: ReferenceRegion) -> Floats:
+    """Return the 4 × 4 turn that shows a chain from its broadest side, with the region in front."""
+    chain = reference.chain
+    points = chain.structure.xyz[chain.observed_ca_atoms]
+    region = chain.structure.xyz[chain.ca_atoms[reference.placement.positions]]
+    centred = points - points.mean(axis=0)
+    towards, _, across = np.linalg.eigh(centred.T @ centred)[1].T
+    if (region - points.mean(axis=0)).sum(axis=0) @ towards < 0:
+        towards = -towards
+    turn = np.eye(4)
+    turn[:3, :3] = np.column_stack([across, np.cross(towards, across), towards])
+    return turn
 
 
 def _whole(chain: Chain) -> ReferenceRegion:

@@ -110,7 +110,7 @@ def test_the_command_writes_a_study_once_and_a_refresh_reports_a_new_conformatio
     project.write(written)
     Project(tmp_path).put("pdb/2bbb.pdb", pdb_entry("switched", seed=1))
     assert (
-        "fits none of the states: 3 of sim_A, in 2bbb. Compared with 1aaa_A"
+        "fitting none of the states: conformation 3 of sim_A, in 2bbb. Compared with 1aaa_A"
         in command(*line).stdout
     )
     assert project.column("select state from target_states") == ["1aaa_A"]
@@ -154,6 +154,16 @@ def test_rcsb_is_asked_only_with_its_flag_and_must_answer_in_full(tmp_path, rcsb
     assert len(rcsb.downloads()) == 3 and "None is novel" in said(project)
 
 
+def test_an_entry_among_the_models_hides_no_later_model(tmp_path):
+    here = Project(tmp_path)
+    for seed in (1, 2):
+        here.put(f"runs/m_{seed}.pdb", model_text(seed=seed))
+    here.put("runs/1aaa.pdb", pdb_entry())
+    command("audit", here / "runs", "--out", here / "out")
+    here.put("runs/later.pdb", model_text(seed=3))
+    assert Project(here / "out").run().statuses() == {"ingested": 3, "skipped": 1}
+
+
 def test_a_second_audit_counts_no_export_and_names_what_it_leaves_out(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     here = Project(tmp_path)
@@ -161,7 +171,8 @@ def test_a_second_audit_counts_no_export_and_names_what_it_leaves_out(tmp_path, 
         here.put(f"runs/deep/m_{seed}.pdb", model_text(seed=seed))
         here.put(f"runs/shallow/m_{seed}.pdb", model_text("switched", seed))
         here.put(f"loose/m_{seed}.pdb", model_text(seed=seed + 2))
-    here.put("loose/1aaa.pdb", pdb_entry())
+    atoms = (line for line in pdb_entry().splitlines(keepends=True) if line.startswith(b"ATOM"))
+    here.put("loose/1aaa.pdb", b"".join(line[:60] + b"  0.00\n" for line in atoms))
     here.put("pdb/1aaa.pdb", pdb_entry())
     here.put("pdb/my_crystal.pdb", pdb_entry("switched"))
     audit = ("audit", "runs", "loose", "--pdb", "pdb", "--out", "out")

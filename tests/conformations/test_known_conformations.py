@@ -116,7 +116,9 @@ def test_ras_parts_gdp_from_gtp(ensembles):
     """
     (_, few_gdp, many_gnp), (_, many_gdp, few_gnp) = ensembles.rows(query)
     assert many_gdp >= 8 and many_gnp >= 20 and few_gdp <= 2 and few_gnp <= 1
-    assert "fits none of the states: 3 of ras, in 1bkd" in said(ensembles)  # bound to SOS
+    assert "fitting none of the states: conformation 3 of ras, in 1bkd" in said(
+        ensembles
+    )  # bound to SOS
 
 
 def test_xcl1s_folds_are_states_though_one_entrys_b_factors_look_like_low_plddt(data, tmp_path):

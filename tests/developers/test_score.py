@@ -69,7 +69,8 @@ def test_the_states_and_scores_of_a_run(data, tmp_path, name):
         f"[targets.t]\nregion = '{region}'\nstates = {{ a = '{states['a']}', b = '{states['b']}' }}"
     )
     some = [file for file in files[:: len(files) // 20] if file.name[:4] not in ("2qfo", "2wi7")]
-    project = Project(tmp_path, text + "".join(map(entry, some))).run()
+    entries = (entry(file) + "experiments = true\n" for file in some)
+    project = Project(tmp_path, text + "".join(entries)).run()
     query = """
         select path, chain, state, progress, tm_region, rmsd_chain, rmsd_segment
         from model_states inner join model_scores using (path, chain) where reference_state = 'b' order by all

@@ -13,7 +13,7 @@ from foldaudit._base.errors import UnreadableFileError
 from foldaudit.lake import tables
 from foldaudit.sources.predictors import containers, reading
 from foldaudit.structures.parsing import StructureFile
-from harness import Project, entry, job, model, model_text, relaxed, small_study
+from harness import Project, command, entry, job, model, model_text, pdb_entry, relaxed, small_study
 
 FIVE = ["native", "switched", "other", "native", "native"]
 RFAH = (
@@ -209,7 +209,8 @@ def test_one_exploded_frame_costs_only_itself(project, tmp_path):
     trajectory.xyz[3, 5] = 5_000
     project.put("runs/topology.pdb", Path(files[0]).read_text())
     trajectory.save_xtc(str(project / "runs/samples.xtc"))
-    assert project.models("frame, state is null") == [(n, n == 4) for n in range(1, 11)]
+    query = "select frame, state is null from model_states order by frame"
+    assert project.run().rows(query) == [(n, n == 4) for n in range(1, 11)]
 
     project.put("runs/broken/topology.pdb", model_text(seed=11))
     project.put("runs/broken/samples.xtc", b"junk")
@@ -241,3 +242,14 @@ def test_a_reader_that_sees_more_doubles_nothing_and_undoes_no_removal(project, 
         (n, '{"dropout":"false"}') for n in (1, 2, 2)
     ]
     assert kept in project.models() and {rank for _, rank, _ in rows} == {None}
+
+
+def test_a_crystal_among_the_models_finds_no_state_for_the_method(project):
+    project.put("runs/7xyz.pdb", pdb_entry("switched", seed=5))
+    assert "nothing matches a target" in command("check", project.folder).stderr
+    project.put("runs/model.pdb", model_text("native"))
+    assert project.run().states() == {"native": 1}
+    status, reason = project.outcome("runs/7xyz.pdb")
+    assert status == "skipped" and "experiments = true" in reason
+    project.write(project.text + "experiments = true\n")
+    assert project.run().states() == {"native": 1, "switched": 1} and project.n_read == 0

@@ -111,11 +111,8 @@ def test_helixfolds_rank_folders_are_copies_that_give_the_rank(layouts):
 
 
 def test_a_bad_first_model_costs_no_other(layouts):
-    assert layouts.column("select frame from model_states where method = 'cat' order by 1") == [
-        2,
-        3,
-    ]
-    assert layouts.outcome("r/cat/all.pdb#1")[0] == "rejected"
+    query = "select frame, unscored_cause from model_states where method = 'cat' order by frame"
+    assert layouts.rows(query) == [(1, "impossible"), (2, None), (3, None)]
 
 
 @pytest.mark.parametrize("method", ["xtc", "trr", "dcd", "bioemu"])

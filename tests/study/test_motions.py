@@ -301,3 +301,12 @@ def test_the_derived_fold_switch_is_the_simulated_one(project):
 def test_every_built_in_region_carries_its_residues(benchmark):
     for name, target in benchmark_targets(benchmark).items():
         assert target["region"].replace(" ", "").isalpha() or target["residues"], name
+
+
+def test_a_third_state_of_the_same_fold_is_refused_and_not_made_the_radius(tmp_path):
+    project = Project(tmp_path, small_protein().write_references(tmp_path))
+    project.put("again.pdb", model_text("native"))
+    project.write(project.text + "states.again = 'again.pdb'\n")
+    assert "again and native are one fold" in str(resolved(project).problem)
+    project.edit('kind = "fold"', 'kind = "domain"\nrules.domain_separation = 0.1')
+    assert resolved(project).problem is None

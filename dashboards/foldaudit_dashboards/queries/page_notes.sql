@@ -58,9 +58,6 @@ select
     concat_ws(
         ' ',
         case when only_state is not null then 'A control, which has only ' || only_state || '.' end,
-        case
-            when given_kind != kind then 'Judged as a ' || kind || ', not a ' || given_kind || '.'
-        end,
         case when is_short_region then 'The region is short, and TM-scores judge it harshly.' end,
         'The PDB source is out of date: ' || stale_reason || '.'
     ) as notes,

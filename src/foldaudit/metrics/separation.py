@@ -11,6 +11,7 @@ from foldaudit._base.arrays import Floats
 from foldaudit.metrics.comparison import Comparison, ReferenceRegion
 from foldaudit.metrics.folds import backbone_rmsds, region_tm_score
 from foldaudit.metrics.metric import Values
+from foldaudit.metrics.motions import SAME_FOLD
 from foldaudit.metrics.segments import loop_rmsd
 from foldaudit.metrics.tm_scores import engine_for_one_pair
 
@@ -35,6 +36,12 @@ class Separation:
     def most_alike(self) -> tuple[str, str]:
         """The two states that `tm_region` is of."""
         return list(permutations(self.regions, 2))[int(np.argmax(self._region_scores))]
+
+    @property
+    def has_different_folds(self) -> bool:
+        """Whether any two, and not only the nearest, are different folds in both directions."""
+        scores = dict(zip(permutations(self.regions, 2), self._region_scores, strict=True))
+        return any(max(scores[a, b], scores[b, a]) < SAME_FOLD for a, b in scores)
 
     @cached_property
     def rmsd_chain(self) -> float:

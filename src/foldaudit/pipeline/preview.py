@@ -51,8 +51,8 @@ def preview_sources(study: Study, sequence: str | None) -> dict[str, str | PdbSo
 
 
 def stored_frames(lake: Lake) -> pl.DataFrame:
-    """Return the `path` and `structure_id` of all that the lake has read, in any format."""
-    columns = ["path", "structure_id"]
+    """Return the file and the structure of all that the lake has read, in any format."""
+    columns = ["path", "structure_id", "is_experimental"]
     is_format_1 = lake.manifest.format_version == 1
     return (
         format_1.ledger_frames(lake).select(columns)

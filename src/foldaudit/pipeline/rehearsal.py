@@ -18,6 +18,7 @@ from foldaudit.pipeline.alignments.batches import AlignTask, align_batch
 from foldaudit.pipeline.alignments.search import with_sequence_ids
 from foldaudit.pipeline.models.labels import label_paths
 from foldaudit.pipeline.models.matching import match_chains, target_sequences_of, with_named_targets
+from foldaudit.pipeline.models.non_predictions import is_unwanted_experiment
 from foldaudit.pipeline.ownership import require_own_lake
 from foldaudit.pipeline.preview import stored_frames
 from foldaudit.pipeline.target_rows import target_tables
@@ -94,6 +95,7 @@ def _require_a_match(
     for chains in batches:
         labelled = chains.join(label_paths(study, chains["path"].unique()), on="path")
         predicted = labelled.join(references, on="chain_trace_id", how="anti")
+        predicted = predicted.filter(~is_unwanted_experiment(study, labelled))
         if predicted.is_empty():
             continue
         task = AlignTask("", list(set(sequences["sequence"])), list(set(predicted["sequence"])))

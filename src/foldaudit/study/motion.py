@@ -146,6 +146,10 @@ def _choose_rule(kind: Kind, separation: Separation, rules: Rules) -> tuple[Kind
     except IndistinctError as error:
         if kind.otherwise is None:
             raise
+        # Their small RMSD would become the radius of every state, which no model could meet.
+        if separation.has_different_folds:
+            advice = f'Keep one of the two, or give kind = "{kind.otherwise.name}"'
+            raise IndistinctError(f"{error}, and others are not. {advice}") from error
         other, border = _choose_rule(kind.otherwise, separation, rules)
         reason = f"It is judged as a {other.name} and not a {kind.name}: {error}. {border.reason}"
         return other, border._replace(reason=reason)

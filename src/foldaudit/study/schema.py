@@ -242,6 +242,7 @@ class Predictions(Section):
     weights: Text | None = None
     confidence: Confidence | None = None
     ptm_table: Text | None = None
+    experiments: bool = False
     params: dict[Text, Annotated[str, BeforeValidator(_as_parameter)]] = {}
 
     @model_validator(mode="after")

@@ -6,8 +6,8 @@ import { saveFile } from "saving.js";
 import { PLDDT_BANDS, canDraw, drawChains, pictureOfView } from "viewer.js";
 
 const FITS = ["rest", "region"];
-const STATELESS = "#332288";
-const OTHER = "#52606d";
+// The grey of `other` would not stand out from the rest of the chain. No state has this colour.
+const IN_NO_STATE = "#8338ec";
 
 export class StructurePanel {
   #target;
@@ -104,7 +104,7 @@ export class StructurePanel {
 }
 
 function colourOf({ state }) {
-  return state === "other" ? OTHER : (palette.get(state) ?? STATELESS);
+  return (state !== "other" && palette.get(state)) || IN_NO_STATE;
 }
 
 function facts(row) {

@@ -79,6 +79,7 @@ def draft_study(context: RunContext, is_simulated: bool = False) -> None:
     with watching_for_damage(context.lake):
         survey = take_survey(context)
     has_source, are_all_real = bool(pdb.folders or pdb.rcsb), survey.files["is_experiment"].all()
+    are_declared = are_all_real and survey.files["is_declared"].any()
     if are_all_real:
         # They name the proteins. With no PDB source, they are also what there is to group.
         survey = replace(survey, files=survey.files.with_columns(is_experiment=False))
@@ -87,13 +88,15 @@ def draft_study(context: RunContext, is_simulated: bool = False) -> None:
         frozenset(given), lambda text: set(find_files(outline, [text], "").stamps)
     )
     entries = [] if are_all_real and has_source else planner.entries(files)
+    if are_declared:
+        entries = [entry.model_copy(update={"experiments": True}) for entry in entries]
     if has_source:
         by_sequence = {name: Target(sequence=each.sequence) for name, each in targets.items()}
         settings = outline.settings.model_copy(update={"targets": by_sequence})
         with watching_for_damage(context.lake):
             add_states(replace(context, study=Study(outline.file, settings)), targets)
     notes = []
-    if real := [file.path for file in files if file.is_experiment]:
+    if real := survey.files.filter("is_experiment")["path"].to_list():
         advice = "" if has_source else " To compare with them, audit again with --pdb."
         notes.append(f"Experiments, and so left out of the predictions: {listed(real, 3)}.{advice}")
         log.warning(notes[-1])

@@ -14,13 +14,16 @@ _BY_WEIGHTS = {
 
 
 class File(NamedTuple):
-    """With no `proteins` it holds no model: it is unreadable, or an experiment."""
+    """With no `proteins` it holds no model: it is unreadable, or an experiment.
+
+    `is_kept_out` marks an experiment with no header, which a run would take for a model.
+    """
 
     path: str
     proteins: frozenset[int] = frozenset()
     job: str | None = None
     predictor: str | None = None
-    is_experiment: bool = False
+    is_kept_out: bool = False
 
 
 def predictor_of(path: str, weights: str | None) -> str | None:

@@ -25,7 +25,7 @@ Folders = dict[str, list[File]]
 
 @dataclass(frozen=True)
 class EntryPlanner:
-    """Covers every file but experiments with few entries, which take in later files too.
+    """Covers every file that is not kept out, with few entries that take in later ones too.
 
     Parameters
     ----------
@@ -50,7 +50,7 @@ class EntryPlanner:
             for folder, own in sorted(folders.items())
         }
         by_method = _by_method(loose, method)
-        if self._is_given(root) and not any(file.is_experiment for file in files):
+        if self._is_given(root) and not any(file.is_kept_out for file in files):
             # What holds no model goes with whatever method is beside it.
             methods = {e.method for f, own in parts.items() if _has_models(folders[f]) for e in own}
             methods |= {name for name, own in by_method.items() if _has_models(own)}
@@ -126,7 +126,7 @@ def _by_method(loose: list[File], method: str | None) -> Folders:
     usual = known.pop() if len(known) == 1 else None
     by_method = defaultdict(list)
     for file in loose:
-        if not file.is_experiment:
+        if not file.is_kept_out:
             by_method[method or file.predictor or usual or UNNAMED].append(file)
     return by_method
 

@@ -23,7 +23,8 @@ class Survey:
     Parameters
     ----------
     files
-        A row per file with a structure: `path`, `job`, `weights` and `is_experiment`.
+        A row per file with a structure: `path`, `job`, `weights`, `is_experiment`, and
+        `is_declared` if its header says so.
     chains
         A row per file and distinct chain: `path`, `chain`, `sequence_id` and `n_frames`.
     other_paths
@@ -75,8 +76,9 @@ def _files(frames: pl.DataFrame) -> pl.DataFrame:
         is_bare=~pl.col("has_plddt").any() & (pl.len() == 1),
     )
     is_entry = pl.col("path").is_in(list(filter(_is_entry_name, files.filter("is_bare")["path"])))
+    is_declared = pl.col("is_experimental")
     return files.select(
-        "path", "job", "weights", is_experiment=pl.col("is_experimental") | is_entry
+        "path", "job", "weights", is_experiment=is_declared | is_entry, is_declared=is_declared
     ).sort("path")
 
 

@@ -29,8 +29,14 @@ def find_targets(
     chains = chains.with_columns(protein=protein).drop_nulls("protein")
     held = dict(chains.group_by("path").agg("protein").rows())
     files = [
-        File(path, frozenset(held.get(path, ())), job, predictor_of(path, weights), is_experiment)
-        for path, job, weights, is_experiment in survey.files.iter_rows()
+        File(
+            path,
+            frozenset(held.get(path, ())),
+            job,
+            predictor_of(path, weights),
+            is_experiment and not is_declared,
+        )
+        for path, job, weights, is_experiment, is_declared in survey.files.iter_rows()
     ]
     summary = (
         chains.group_by("protein")

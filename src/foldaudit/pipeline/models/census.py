@@ -13,7 +13,7 @@ from foldaudit.pipeline.models.confidence import with_restatements, with_stated_
 from foldaudit.pipeline.models.identity import MODEL
 from foldaudit.pipeline.models.labels import LABELS, label_paths
 from foldaudit.pipeline.models.model_ids import assign_ids
-from foldaudit.pipeline.models.non_predictions import why_not_a_prediction
+from foldaudit.pipeline.models.non_predictions import is_unwanted_experiment, why_not_a_prediction
 from foldaudit.pipeline.models.relaxation import NAME, with_origins
 from foldaudit.pipeline.models.repeated_trajectories import repeated_trajectories
 from foldaudit.pipeline.models.side_facts import SIGHTING
@@ -52,7 +52,7 @@ class Census:
     models
         A row per method and model: its scored sighting, with `model_id`.
     non_predictions
-        `path`, `status` and `reason` of the references, topologies and repeated trajectories.
+        `path`, `status` and `reason` of the files that hold no prediction, or a repeated run.
     retired
         The rows of `retired_structures`.
     """
@@ -76,7 +76,10 @@ def take_census(context: RunContext, passed_over: Iterable[str] = ()) -> Census:
     labels = label_paths(study, sightings["path"].unique().sort())
     repeats = repeated_trajectories(lake, labels, sightings)
     labels = labels.join(repeats, on=["path", "method"], how="anti", maintain_order="left")
-    sightings = sightings.with_columns(reason=why_not_a_prediction(lake, sightings, passed_over))
+    reason = why_not_a_prediction(
+        lake, sightings, passed_over, is_unwanted_experiment(study, labels)
+    )
+    sightings = sightings.with_columns(reason=reason)
     others = sightings.filter(pl.col("reason").is_not_null())
     sightings = (
         with_origins(context, sightings.filter(pl.col("reason").is_null()).drop("reason"))

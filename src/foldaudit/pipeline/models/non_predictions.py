@@ -1,4 +1,4 @@
-"""Structures that lie among the predictions and are none: references and topologies."""
+"""Structures that lie among the predictions and are none: references, experiments, topologies."""
 
 from collections.abc import Iterable
 
@@ -10,9 +10,14 @@ from foldaudit.lake.tables import CHAINS, FILE_LEDGER, REFERENCE_STATES, TARGETS
 from foldaudit.sources.predictors import naming
 from foldaudit.structures.formats import is_trajectory
 from foldaudit.structures.ids import split_chain_id, split_file_stem
+from foldaudit.study.loading import Study
+
+_EXPERIMENT = "its header names an experiment. To count it, give its entry `experiments = true`"
 
 
-def why_not_a_prediction(lake: Lake, frames: pl.DataFrame, passed_over: Iterable[str]) -> pl.Expr:
+def why_not_a_prediction(
+    lake: Lake, frames: pl.DataFrame, passed_over: Iterable[str], is_experiment: pl.Expr
+) -> pl.Expr:
     """Return an expression on `frames`: the reason to skip one, or NULL."""
     references = lake.read(REFERENCE_STATES, ["structure"]).drop_nulls()
     # A target's own trace is that of its `numbering`.
@@ -35,7 +40,16 @@ def why_not_a_prediction(lake: Lake, frames: pl.DataFrame, passed_over: Iterable
         .then(pl.lit("one of the study's references, not a prediction"))
         .when(pl.col("path").is_in(topologies))
         .then(pl.lit("the topology of a trajectory, not a prediction"))
+        .when(is_experiment)
+        .then(pl.lit(_EXPERIMENT))
     )
+
+
+def is_unwanted_experiment(study: Study, labels: pl.DataFrame) -> pl.Expr:
+    """Tell an experimental structure that none of its path's entries asks to count."""
+    asking = [n for n, entry in enumerate(study.settings.predictions) if entry.experiments]
+    wanted = labels.filter(pl.col("entry").is_in(asking))["path"]
+    return pl.col("is_experimental").fill_null(False) & ~pl.col("path").is_in(wanted.implode())
 
 
 def _named_id(path: str) -> str | None:
