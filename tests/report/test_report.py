@@ -7,6 +7,7 @@ import json
 import re
 from functools import partial
 
+import numpy as np
 import pytest
 
 import foldaudit
@@ -182,6 +183,30 @@ def test_one_protein_opens_on_its_page_and_its_names_stay_text(hostile_report, v
     page.wait_for_selector("#overview[data-drawn]")
     assert not drawn(page)  # rates of one protein say nothing
     assert page.locator("img").count() == 0 and page.evaluate("window.sprung") is None
+
+
+def test_no_chain_is_shown_as_its_mirror_image(report):
+    pages = re.findall(r'data-version="\w+" data-packed="([^"]+)"', report.read_text())
+    turns = [
+        fit[:3]
+        for packed in pages
+        for chain in json.loads(gzip.decompress(base64.b64decode(packed)))["molecules"][
+            "chains"
+        ].values()
+        for fit in chain["fits"].values()
+    ]
+    assert len(turns) > 100 and np.linalg.det(turns) == pytest.approx(1, abs=1e-3)
+
+
+def test_a_method_has_one_colour_in_every_chart(demo):
+    def colours(name, **keys):
+        spec = foldaudit_dashboards.chart(warehouse, name, **keys).to_dict()
+        scale = spec.get("layer", [spec])[0]["encoding"]["color"]["scale"]
+        return set(zip(scale["domain"], scale["range"], strict=True))
+
+    with foldaudit.connect(demo.folder) as warehouse:
+        some = colours("budget", variant="sim-copycat, sim-explorer")
+        assert len(some) == 2 and some < colours("recall_by_identity")
 
 
 def test_a_small_budget_keeps_the_models_that_stand_for_something(hostile, monkeypatch, tmp_path):

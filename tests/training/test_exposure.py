@@ -270,3 +270,11 @@ def test_a_homolog_that_is_aligned_out_of_register_is_judged_by_its_shape(fold):
         ),
     )
     assert exposures(fold.run())["switched"] in ("unknown", "seen_in_homolog")
+
+
+def test_two_targets_of_one_protein_are_one_point_of_the_mirroring_test(loop):
+    section = pocket().write_references(loop.folder)
+    loop.write(loop.text + "\n" + section.replace("targets.sim_loop", "targets.again"))
+    loop.run()
+    assert loop.value("select count(*) from population_points where basis = 'training'") == 2
+    assert loop.value("select n_targets from population_correlations where basis = 'training'") == 1
