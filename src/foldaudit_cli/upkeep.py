@@ -38,7 +38,7 @@ def export(
             print(path)
             count += 1
     if not count:
-        raise UserError("the query selects no model")
+        raise UserError("the query selects no model that has coordinates")
     log.info("Wrote %s", counted(count, "file"))
 
 

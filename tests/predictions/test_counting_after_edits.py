@@ -251,5 +251,14 @@ def test_a_crystal_among_the_models_finds_no_state_for_the_method(project):
     assert project.run().states() == {"native": 1}
     status, reason = project.outcome("runs/7xyz.pdb")
     assert status == "skipped" and "experiments = true" in reason
-    project.write(project.text + "experiments = true\n")
-    assert project.run().states() == {"native": 1, "switched": 1} and project.n_read == 0
+    project.write(project.text + entry(method="asks") + "experiments = true\n")
+    assert project.models("method") == [("asks",), ("asks",), ("m",)] and project.n_read == 0
+
+
+def test_a_crystal_in_a_file_of_models_is_listed_by_its_frame(project):
+    computed = "EXPDTA    MOLECULAR DYNAMICS\n" + model_text(seed=1)
+    project.put("runs/all.pdb", computed.encode() + pdb_entry("switched", seed=5))
+    assert project.run().rows("select path, status, is_present from files order by path") == [
+        ("runs/all.pdb", "ingested", True),
+        ("runs/all.pdb#2", "skipped", True),
+    ]

@@ -71,6 +71,7 @@ def test_a_failed_relaxation_leaves_its_model_as_it_was(tmp_path):
     project = small_study(tmp_path)
     project.put(f"runs/{NAME.format('un', 0)}", model_text())
     project.put(f"runs/{NAME.format('', 0)}", with_x("nan", model_text()))
+    project.put("runs/ranked_0.pdb", with_x("nan", model_text()))
     assert project.run().states() == {"native": 1}
     assert project.outcome(f"runs/{NAME.format('', 0)}")[0] == "rejected"
 
@@ -82,3 +83,47 @@ def test_a_protein_with_no_states_tells_of_its_failures_too(tmp_path):
     project.put("runs/good.pdb", model_text())
     project.put("runs/bad.pdb", with_x("nan", model_text()))
     assert any("1 in conformation 1, 1 unscored" in line for line in project.run().findings())
+
+
+def test_failures_are_no_copies_of_each_other(tmp_path):
+    project, text = small_study(tmp_path), all_nan(small_protein())
+    project.put(f"runs/job/{NAME.format('un', 7)}", text)
+    first, _ = (project.put(f"runs/other/s{n}.pdb", text) for n in range(2))
+    project.put("runs/copy/other/s1.pdb", text)
+    assert project.models("seed") == [(None,), (None,), (7,)]
+    first.unlink()
+    project.put("runs/later/t.pdb", text)
+    assert len(project.models()) == 4
+
+
+def test_a_failure_under_a_references_name_is_not_taken_for_it(tmp_path):
+    project = small_study(tmp_path)
+    (project / "references/sim_A_native.pdb").rename(project / "references/1abc_A.pdb")
+    project.write(
+        "references = ['references']\n"
+        + project.text.replace("references/sim_A_native.pdb", "1abc_A")
+    )
+    project.put("runs/1abc_A.pdb", all_nan(small_protein()))
+    assert len(project.models()) == 1
+    command("audit", project / "runs", "--out", project / "out")
+    assert "Experiments" not in (project / "out/study.toml").read_text()
+
+
+def test_a_failed_first_frame_costs_no_trajectory(tmp_path):
+    import mdtraj
+
+    project = small_study(tmp_path)
+    files = [str(project.put(f"{n}.pdb", model_text(seed=n))) for n in range(3)]
+    project.put("runs/topology.pdb", all_nan(small_protein()))
+    mdtraj.load(files).save_xtc(str(project / "runs/samples.xtc"))
+    assert project.models("frame") == [(1,), (2,), (3,)]
+
+
+def test_it_flips_no_verdict_by_a_rule_that_cannot_judge_the_others(tmp_path):
+    project = small_study(tmp_path)
+    project.edit('"fold"', '"side_chain"')
+    project.edit('"41-80"', '"60"')  # too short for a TM-score
+    job(project / "runs", ("native", "switched"))
+    project.put("runs/failed.pdb", all_nan(small_protein()))
+    rules = project.run().column("select rule from rule_successes")
+    assert "lazou" in rules and "lenient_region" not in rules

@@ -306,7 +306,9 @@ def test_every_built_in_region_carries_its_residues(benchmark):
 def test_a_third_state_of_the_same_fold_is_refused_and_not_made_the_radius(tmp_path):
     project = Project(tmp_path, small_protein().write_references(tmp_path))
     project.put("again.pdb", model_text("native"))
-    project.write(project.text + "states.again = 'again.pdb'\n")
+    project.write(project.text + "states.again = 'again.pdb'\nrules.domain_separation = 0.1\n")
     assert "again and native are one fold" in str(resolved(project).problem)
-    project.edit('kind = "fold"', 'kind = "domain"\nrules.domain_separation = 0.1')
+    project.edit('kind = "fold"', "")
+    assert "again and native are one fold" in str(resolved(project).problem)
+    project.write(project.text + 'kind = "domain"')
     assert resolved(project).problem is None

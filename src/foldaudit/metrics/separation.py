@@ -38,10 +38,11 @@ class Separation:
         return list(permutations(self.regions, 2))[int(np.argmax(self._region_scores))]
 
     @property
-    def has_different_folds(self) -> bool:
-        """Whether any two, and not only the nearest, are different folds in both directions."""
+    def has_mixed_folds(self) -> bool:
+        """Whether some two are one fold, and some two are not."""
         scores = dict(zip(permutations(self.regions, 2), self._region_scores, strict=True))
-        return any(max(scores[a, b], scores[b, a]) < SAME_FOLD for a, b in scores)
+        least = min(float(np.max([scores[a, b], scores[b, a]])) for a, b in scores)
+        return least < SAME_FOLD <= self.tm_region
 
     @cached_property
     def rmsd_chain(self) -> float:

@@ -190,7 +190,10 @@ def _store_findings(connection: Connection) -> None:
 def _count_departed(connection: Connection, lake: Lake, previous: Path) -> int:
     """Count the last warehouse's models that are neither in this one, superseded nor removed."""
     with closing(open_warehouse(previous)) as before:
-        query = "select model_id, structure_id from stored.models where not is_snapshot"
+        query = (
+            "select model_id, structure_id from stored.models "
+            "where not is_snapshot and is_experimental is not true"
+        )
         connection.register("earlier", before.sql(query).to_arrow_table())
     connection.register("retired", lake.dataset(tables.RETIRED_STRUCTURES))
     return connection.sql(

@@ -95,7 +95,7 @@ def _require_a_match(
     for chains in batches:
         labelled = chains.join(label_paths(study, chains["path"].unique()), on="path")
         predicted = labelled.join(references, on="chain_trace_id", how="anti")
-        predicted = predicted.filter(~is_unwanted_experiment(study, labelled))
+        predicted = predicted.filter(~is_unwanted_experiment(study))
         if predicted.is_empty():
             continue
         task = AlignTask("", list(set(sequences["sequence"])), list(set(predicted["sequence"])))
@@ -104,4 +104,6 @@ def _require_a_match(
         )
         if len(match_chains(with_named_targets(predicted, study), alignments, study)):
             return
-    raise study.error("nothing matches a target: no readable file holds a model of its sequence")
+    raise study.error(
+        "nothing matches a target: no readable file holds a prediction of its sequence"
+    )

@@ -9,6 +9,7 @@ from foldaudit._base.arrays import Floats
 from foldaudit._base.errors import BadFileError
 from foldaudit._base.limits import MAX_COORDINATE
 from foldaudit.structures.model import BACKBONE, Topology
+from foldaudit.structures.topology import Selection
 
 CUT_OFF = "cut off, or still being written"
 
@@ -25,9 +26,9 @@ _END_OF_COORDINATES = 54  # the column, in a PDB file
 class FailedModelError(BadFileError):
     """A model's residues are known, but its coordinates are of no use."""
 
-    def __init__(self, reason: str, topology: Topology) -> None:
+    def __init__(self, reason: str, selection: Selection) -> None:
         super().__init__(reason)
-        self.topology = topology
+        self.selection = selection
 
 
 def refuse_non_structure(data: bytes) -> None:
@@ -74,18 +75,18 @@ def refuse_unfinished_prediction(data: bytes, topology: Topology) -> None:
         raise BadFileError(f"{CUT_OFF}: chain {last.chain} ends before its sequence does")
 
 
-def refuse_bad_coordinates(xyz: Floats, topology: Topology) -> None:
+def refuse_bad_coordinates(xyz: Floats, selection: Selection) -> None:
     farthest = np.abs(xyz).max()
     if not np.isfinite(farthest):
-        raise FailedModelError("some coordinates are not numbers (NaN)", topology)
+        raise FailedModelError("some coordinates are not numbers (NaN)", selection)
     if farthest >= MAX_COORDINATE:
         reason = f"impossible coordinates, {MAX_COORDINATE:,.0f} Å or more from zero"
-        raise FailedModelError(reason, topology)
+        raise FailedModelError(reason, selection)
     if len(xyz) > 1 and xyz[0, 0] == xyz[-1, 0] and (xyz == xyz[0]).all():
-        raise FailedModelError("all atoms are at one point", topology)
+        raise FailedModelError("all atoms are at one point", selection)
 
 
-def refuse_unreadable_numbers(lines: memoryview, n_zeros: int, topology: Topology) -> None:
+def refuse_unreadable_numbers(lines: memoryview, n_zeros: int, selection: Selection) -> None:
     """Refuse coordinates such as ********, which gemmi reads as zero. Lines follow a newline."""
     if sum(1 for _ in islice(_ZERO.finditer(lines), n_zeros)) == n_zeros:
         return
@@ -93,7 +94,7 @@ def refuse_unreadable_numbers(lines: memoryview, n_zeros: int, topology: Topolog
         np.array(_ODD_FIELDS.findall(lines)).astype(float)
     except ValueError as error:
         reason = "some coordinates are not numbers: the columns overflowed"
-        raise FailedModelError(reason, topology) from error
+        raise FailedModelError(reason, selection) from error
 
 
 def _last_two_lines(data: bytes) -> tuple[bytes, bytes]:

@@ -25,7 +25,9 @@ from foldaudit.structures.topology import Selection, select_atoms
 
 NO_PROTEIN = "it holds no protein chain"
 
-_COMPUTED_METHOD = re.compile("theoretical|comput|predict|silico", re.IGNORECASE)
+_COMPUTED_METHOD = re.compile(
+    "theoretical|comput|predict|silico|homolog|fold|dynamics|^(model|null|none|unknown)$", re.I
+)
 _LARGEST_B_FACTOR = 1e6
 _REMEMBERED_TOPOLOGIES = 64
 
@@ -84,11 +86,11 @@ class Entry:
         xyz = self._flat.pos[span].take(selection.atoms, axis=0)
         if self.text and not xyz.all():
             n_zeros = int((self._flat.pos == 0).sum())
-            damage.refuse_unreadable_numbers(self.text.atoms, n_zeros, selection.topology)
+            damage.refuse_unreadable_numbers(self.text.atoms, n_zeros, selection)
         values = self._flat.b_iso[span][selection.atoms].astype(np.float64)
         box = simulation_box(self.entry)
         if selection.seams or box is not None:
-            damage.refuse_bad_coordinates(xyz, selection.topology)
+            damage.refuse_bad_coordinates(xyz, selection)
             origin = self._origin(selection, values)
             box = None if origin == Origin.EXPERIMENT else box
             if selection.seams:
@@ -190,7 +192,7 @@ def build_structure(
     `box` holds the vectors of a simulation's periodic box as rows, in Å.
     """
     topology = selection.topology
-    damage.refuse_bad_coordinates(xyz, topology)
+    damage.refuse_bad_coordinates(xyz, selection)
     xyz = xyz if box is None else made_whole(topology, xyz, box)
     has_plddt = may_be_plddt and plddt.looks_like_plddt(topology, b_factors)
     values = plddt.in_percent(topology, b_factors) if has_plddt else b_factors

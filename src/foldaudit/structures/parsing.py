@@ -55,7 +55,10 @@ class StructureFile:
     @cached_property
     def selection(self) -> Selection:
         """The first model's atoms, by their places in the file, as a trajectory counts them."""
-        return self.head.in_file_order(self._first[0])
+        try:
+            return self.head.in_file_order(self._first[0])
+        except damage.FailedModelError as error:  # a trajectory needs only its residues
+            return self.head.in_file_order(error.selection)
 
     def frames(self) -> Iterator[Structure]:
         """Yield each model; of an experimental entry (NMR), only the first."""

@@ -68,6 +68,8 @@ def resolve_motion(
     if kind.segment_metric:
         separation = replace(separation, segment_rmsd=kind.segment_metric.function)
     judged_as, border = _choose_rule(kind, separation, rules)
+    if judged_as is DOMAIN and given is not DOMAIN:
+        _refuse_mixed_folds(separation, border)
     is_derived = not given or (not target.has_region and not target.conditions)
     description = _describe(judged_as, separation, change, numbering, target)
     if description and border.metric != "rmsd_chain" and separation.has_pairs:
@@ -146,13 +148,19 @@ def _choose_rule(kind: Kind, separation: Separation, rules: Rules) -> tuple[Kind
     except IndistinctError as error:
         if kind.otherwise is None:
             raise
-        # Their small RMSD would become the radius of every state, which no model could meet.
-        if separation.has_different_folds:
-            advice = f'Keep one of the two, or give kind = "{kind.otherwise.name}"'
-            raise IndistinctError(f"{error}, and others are not. {advice}") from error
         other, border = _choose_rule(kind.otherwise, separation, rules)
         reason = f"It is judged as a {other.name} and not a {kind.name}: {error}. {border.reason}"
         return other, border._replace(reason=reason)
+
+
+def _refuse_mixed_folds(separation: Separation, border: Border) -> None:
+    """Two states of one fold would make their small RMSD the radius of another fold's too."""
+    if len(separation.regions) > 2 and separation.has_mixed_folds:
+        raise IndistinctError(
+            f"{' and '.join(sorted(separation.most_alike))} are one fold, and other states are "
+            'not. Keep one of the two. With kind = "domain", each state would reach '
+            f"{border.threshold:.2f} Å from its reference"
+        )
 
 
 def _describe(

@@ -57,7 +57,10 @@ judged as (
     select
         *,
         -- NULL where the target has states, and no chain here could be scored.
-        target in (select target from internal.unjudged_targets where unscored_cause = 'no_states')
+        target in (
+            select target from internal.unjudged_targets
+            where unscored_cause = 'no_states'
+        )
         or (state = 'other' and state_share >= 0.8) as is_in_no_state,
         case when n_confident >= 3 then true when n_confident + n_unrated < 3 then false end
             as is_supported,

@@ -17,6 +17,8 @@ by_rule as (
     inner join internal.rule_states using (target, structure_id, chain)
     where state is not null or own_state is null
     group by target, method, rule, is_default
+    -- Impossible chains alone make no verdict by a rule that can't judge the method's others.
+    qualify count(state) > 0 or sum(count(state)) over (partition by target, method) = 0
 )
 
 select

@@ -72,8 +72,8 @@ def _files(frames: pl.DataFrame) -> pl.DataFrame:
     """An experiment's header says so; or it has one frame, no pLDDT, and an entry's id as name."""
     files = frames.group_by("path").agg(
         pl.col("job", "weights").min(),
-        pl.col("is_experimental").any(),
-        is_bare=~pl.col("has_plddt").any() & (pl.len() == 1),
+        pl.col("is_experimental").fill_null(False).all(),
+        is_bare=pl.col("has_plddt").eq_missing(False).all() & (pl.len() == 1),
     )
     is_entry = pl.col("path").is_in(list(filter(_is_entry_name, files.filter("is_bare")["path"])))
     is_declared = pl.col("is_experimental")

@@ -41,6 +41,7 @@ def account_for_files(
     is_sound = (pl.col("status") == "ingested").fill_null(True)
     holds_models = is_sound & ~pl.col("is_archive").fill_null(False)
     is_kept = (pl.col("frame_status") == "ingested").fill_null(False)
+    file_of_frame = pl.col("path").str.extract(r"(?s)^(.*)#\d+$").fill_null("")
     return (
         listed.join(by_frames, on="path", how="full", coalesce=True)
         .select(
@@ -56,7 +57,9 @@ def account_for_files(
             .then(pl.col("reason") + _KEPT)
             .otherwise("reason"),
             is_archive=pl.col("is_archive").fill_null(False),
-            is_present=pl.col("is_present").fill_null(False),
+            is_present=pl.col("is_present").fill_null(
+                file_of_frame.is_in(present["path"].implode())
+            ),
         )
         .sort("path")
     )

@@ -76,9 +76,10 @@ def take_census(context: RunContext, passed_over: Iterable[str] = ()) -> Census:
     labels = label_paths(study, sightings["path"].unique().sort())
     repeats = repeated_trajectories(lake, labels, sightings)
     labels = labels.join(repeats, on=["path", "method"], how="anti", maintain_order="left")
-    reason = why_not_a_prediction(
-        lake, sightings, passed_over, is_unwanted_experiment(study, labels)
-    )
+    is_unwanted = is_unwanted_experiment(study)
+    asked_for = labels.with_columns(is_experimental=True).filter(~is_unwanted)["path"]
+    is_experiment = pl.col("is_experimental") & ~pl.col("path").is_in(asked_for.implode())
+    reason = why_not_a_prediction(lake, sightings, passed_over, is_experiment)
     sightings = sightings.with_columns(reason=reason)
     others = sightings.filter(pl.col("reason").is_not_null())
     sightings = (
@@ -93,8 +94,8 @@ def take_census(context: RunContext, passed_over: Iterable[str] = ()) -> Census:
         .pipe(mark_superseded)
         .pipe(_mark_removed, removals)
     )
-    frames = identity.mark_snapshots(sightings.join(labels, on="path")).pipe(mark_followed)
-    frames = _with_models(frames)
+    frames = sightings.join(labels, on="path").filter(~is_unwanted)
+    frames = frames.pipe(identity.mark_snapshots).pipe(mark_followed).pipe(_with_models)
     members = frames.drop_nulls("model")
     # Removed models are given their ids too, so that none passes to a model that stays.
     models = assign_ids(_scored(members), members.select(*MODEL, "sighting"), sightings, carried)
@@ -104,7 +105,7 @@ def take_census(context: RunContext, passed_over: Iterable[str] = ()) -> Census:
     skipped = skipped.join(labels, on="path", how="semi")
     same_samples = pl.format("the same samples as {}", "original")
     non_predictions = [
-        skipped.select("path", "reason", status=pl.lit("skipped")),
+        skipped.select(_path_or_frame(skipped, sightings), "reason", status=pl.lit("skipped")),
         repeats.select("path", reason=same_samples, status=pl.lit("copy")),
     ]
     return Census(
@@ -112,6 +113,15 @@ def take_census(context: RunContext, passed_over: Iterable[str] = ()) -> Census:
         with_stated_confidence(study, lake, models.filter(~pl.col("is_removed"))),
         pl.concat(non_predictions),
         with_restatements(lake, _retired(sighted, sightings, frames, others), sighted),
+    )
+
+
+def _path_or_frame(skipped: pl.DataFrame, counted: pl.DataFrame) -> pl.Expr:
+    """A frame that is skipped in a file of models is listed by itself, as PATH#FRAME."""
+    mixed = counted.join(skipped, on="path", how="semi").filter(~pl.col("is_overwritten"))
+    is_mixed = pl.col("path").is_in(mixed["path"].implode())
+    return (
+        pl.when(is_mixed).then(pl.format("{}#{}", "path", "frame")).otherwise("path").alias("path")
     )
 
 

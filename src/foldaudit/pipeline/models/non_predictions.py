@@ -45,11 +45,10 @@ def why_not_a_prediction(
     )
 
 
-def is_unwanted_experiment(study: Study, labels: pl.DataFrame) -> pl.Expr:
-    """Tell an experimental structure that none of its path's entries asks to count."""
+def is_unwanted_experiment(study: Study) -> pl.Expr:
+    """Tell, of a row with an `entry`, an experimental structure that it doesn't ask to count."""
     asking = [n for n, entry in enumerate(study.settings.predictions) if entry.experiments]
-    wanted = labels.filter(pl.col("entry").is_in(asking))["path"]
-    return pl.col("is_experimental").fill_null(False) & ~pl.col("path").is_in(wanted.implode())
+    return pl.col("is_experimental").fill_null(False) & ~pl.col("entry").is_in(asking)
 
 
 def _named_id(path: str) -> str | None:

@@ -12,7 +12,7 @@ from foldaudit.study.loading import Study
 from foldaudit.study.schema import Predictions
 
 # Of layouts, side files, archives and trajectories. Raised by hand, as in structures/versions.py.
-PREDICTION_READER = 3
+PREDICTION_READER = 4
 
 
 def find_predictions(study: Study, entries: Iterable[Predictions]) -> Found:

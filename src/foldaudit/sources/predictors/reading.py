@@ -25,7 +25,7 @@ from foldaudit.sources.predictors.trajectories import trajectory_frames
 from foldaudit.structures.damage import FailedModelError, refuse_unfinished_prediction
 from foldaudit.structures.formats import is_trajectory, read_file, why_unread
 from foldaudit.structures.model import Structure
-from foldaudit.structures.parsing import StructureFile, open_structure_file, parse_structure_file
+from foldaudit.structures.parsing import StructureFile, open_structure_file
 from foldaudit.structures.plddt import with_confidence
 from foldaudit.structures.topology import Selection
 
@@ -199,20 +199,24 @@ class _ContainerReader:
         """Store a file's sound frames, and list each of the others as PATH#FRAME."""
         kept: list[tuple[Metadata, dict[str, Any]]] = []
         faults: dict[str, Outcome] = {}
+        file_hash = fingerprint(data)
         for number, (header, frame) in enumerate(frames, start=1):
             if isinstance(frame, FailedModelError) and _is_predictors_own(name, header):
-                frame = Structure.failed(frame.topology)
+                frame = Structure.failed(frame.selection.topology)
             if isinstance(frame, BadFileError):
                 faults[f"{path}#{number}"] = rejected(frame)
                 continue
             self._store(frame)
-            trace_id = frame.id if frame.has_failed else fingerprint(*frame.trace_ids.values())
-            ids = {"frame": number, "structure_id": frame.id, "trace_id": trace_id}
-            kept.append((header, ids | {"has_plddt": frame.has_plddt}))
+            # Failures are all alike, so only their files and names tell one from a copy of another.
+            traces = (file_hash, name.tag, number) if frame.has_failed else frame.trace_ids.values()
+            ids = {"frame": number, "structure_id": frame.id, "trace_id": fingerprint(*traces)}
+            kept.append(
+                (header, ids | {"has_plddt": None if frame.has_failed else frame.has_plddt})
+            )
         if not kept:
             raise BadFileError(next((each.reason for each in faults.values()), "it has no frames"))
         self.outcomes |= faults
-        self._models[path] = _Models(name, fingerprint(data), kept)
+        self._models[path] = _Models(name, file_hash, kept)
 
     def _topology_of(self, trajectory: str) -> Selection | None:
         for path in naming.topology_paths(trajectory):
@@ -221,13 +225,14 @@ class _ContainerReader:
             if (file := self._folder / path).is_file():
                 data = read_file(file)
                 with suppress(BadFileError):
-                    return parse_structure_file(data, path).selection
+                    return open_structure_file(data, path).selection
         return None
 
 
 def _is_predictors_own(name: naming.ModelName, header: Metadata) -> bool:
-    """Its failure counts against the method. That of a relaxation must not cost the model."""
-    return not (header.get("is_experimental") or name.metadata().get("is_relaxed"))
+    """Its failure counts against the method. A relaxed file or an alias would count it again."""
+    is_alias = name.layout is not None and name.layout.is_alias
+    return not (header.get("is_experimental") or name.metadata().get("is_relaxed") or is_alias)
 
 
 def _predictions(file: StructureFile, name: naming.ModelName) -> Iterator[_Frame]:

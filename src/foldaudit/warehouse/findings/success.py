@@ -33,11 +33,12 @@ def describe_success(connection: Connection) -> Iterator[str]:
     """
     rows = records(connection, query)
     for row in rows[:MOST_METHODS]:
+        among = f"in {counted(row['n_models'], 'model')}"
         given = f" {row['n_given_state']:,} of them had a state's structure as their template."
         n_lacking = row["n_among_rivals"] - row["n_targets"]
         lacking = f" It lacks {n_lacking} that others have, so the rates don't compare."
         yield (
-            f"{row['method']} {_verdict(row)}, in {counted(row['n_models'], 'model')}."
+            f"{row['method']} {_verdict(row)}, {among if row['n_models'] else 'with none scored'}."
             + (given if row["n_given_state"] else "")
             + (lacking if n_lacking else "")
         )
