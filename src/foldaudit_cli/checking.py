@@ -38,11 +38,13 @@ def check_study(location: Path) -> None:
         raise study.error("no target resolves. The reasons are above")
     if failed := [origin for origin, result in sources.items() if not isinstance(result, str)]:
         raise study.error(f"the PDB source {listed(failed)} doesn't work. The reason is above")
-    if empty := [each.entry.path for each in entries if not each.n_files and not each.n_stored]:
+    if empty := [each.entry.path for each in entries if not each.stamps and not each.n_stored]:
         raise study.error(
             f"no structure files at {listed(empty)}. Paths start at the study's folder"
         )
-    rehearse(study, targets)
+    rehearse(
+        study, targets, {path: stamp for each in entries for path, stamp in each.stamps.items()}
+    )
 
 
 def _print_target(target: ResolvedTarget) -> None:
@@ -74,7 +76,7 @@ def _print_target(target: ResolvedTarget) -> None:
 def _print_entry(preview: EntryPreview) -> None:
     print(f"  {preview.entry.path} ({preview.entry.method or 'method from the path'})")
     print(
-        f"    {counted(preview.n_files, 'file')} on disk, {preview.n_unread:,} to be read; "
+        f"    {counted(len(preview.stamps), 'file')} on disk, {preview.n_unread:,} to be read; "
         f"{preview.n_stored:,} in the lake"
     )
     if preview.unknown_targets:

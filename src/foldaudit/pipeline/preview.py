@@ -24,7 +24,7 @@ from foldaudit.study.schema import Predictions
 @dataclass(frozen=True)
 class EntryPreview:
     entry: Predictions
-    n_files: int  # structure files and archives on disk
+    stamps: dict[str, str]  # of the structure files and archives on disk
     n_unread: int
     n_stored: int  # files whose models the lake holds, on disk or not
     unknown_targets: list[str]
@@ -74,7 +74,7 @@ def preview_entries(study: Study) -> list[EntryPreview]:
         previews.append(
             EntryPreview(
                 entry,
-                n_files=len(here.stamps),
+                stamps=here.stamps,
                 n_unread=len(unread_paths(current_files(lake, here), here)),
                 n_stored=int(own["path"].is_in(stored.implode()).sum()),
                 unknown_targets=[name for name in names if not study.targets_called(name)],

@@ -23,8 +23,6 @@ from foldaudit.pipeline.ownership import require_own_lake
 from foldaudit.pipeline.preview import stored_frames
 from foldaudit.pipeline.target_rows import target_tables
 from foldaudit.sources.archives import is_archive
-from foldaudit.sources.discovery import Found
-from foldaudit.sources.predictors.finding import find_predictions
 from foldaudit.sources.predictors.naming import name_model
 from foldaudit.sources.predictors.ptm_tables import with_listed_ptms
 from foldaudit.sources.predictors.reading import ReadTask, read_batch
@@ -37,18 +35,18 @@ _FILES_AT_A_TIME = 10
 _CHAIN = ["structure_id", "chain", "sequence_id", "sequence", "chain_trace_id"]
 
 
-def rehearse(study: Study, targets: list[ResolvedTarget]) -> None:
+def rehearse(study: Study, targets: list[ResolvedTarget], stamps: dict[str, str]) -> None:
+    """`stamps` are those of the predictions on disk."""
     lake = Lake(study.lake)
     require_own_lake(study, lake)
     require_mendable(lake, misshapen_parts(lake.root, lake.manifest))
     read_user_tables(study)
-    found = find_predictions(study, study.settings.predictions)
     stored = stored_frames(lake)
-    _rehearse_ptm_tables(study, [*found.stamps, *stored["path"]])
+    _rehearse_ptm_tables(study, [*stamps, *stored["path"]])
     if study.settings.scheduler:
         Cluster(study.settings.scheduler, lake.root / MANIFEST_FILE).close()
     if study.settings.predictions:
-        _require_a_match(study, targets, _chains(study, lake, stored, found))
+        _require_a_match(study, targets, _chains(study, lake, stored, stamps))
     elif not study.settings.pdb.folders and not study.settings.pdb.rcsb:
         raise study.error("there is nothing to measure. Add a [[predictions]] entry, or [pdb]")
 
@@ -70,14 +68,16 @@ def _rehearse_ptm_tables(study: Study, paths: list[str]) -> None:
     with_listed_ptms(study, models.filter(~pl.col("entry").is_in(packed)))
 
 
-def _chains(study: Study, lake: Lake, stored: pl.DataFrame, found: Found) -> Iterator[pl.DataFrame]:
+def _chains(
+    study: Study, lake: Lake, stored: pl.DataFrame, stamps: dict[str, str]
+) -> Iterator[pl.DataFrame]:
     """Yield chains with their `path`: the lake's, and then those on disk, a few files at a time."""
     yield stored.join(lake.read(tables.CHAINS, _CHAIN), on="structure_id")
-    paths = random.Random(0).sample(list(found.stamps), len(found.stamps))
+    paths = random.Random(0).sample(list(stamps), len(stamps))
     for batch in batched(paths, lambda _: 1, _FILES_AT_A_TIME):
         with tempfile.TemporaryDirectory() as scratch:
-            stamps = {path: found.stamps[path] for path in batch}
-            result = read_batch(ReadTask(Path(scratch), study.file.parent, stamps))
+            own = {path: stamps[path] for path in batch}
+            result = read_batch(ReadTask(Path(scratch), study.file.parent, own))
         if result.written:
             chains = pl.DataFrame(pa.concat_tables(rows for _, rows in result.written))
             frames = pl.DataFrame(result.frames, stored.schema)
