@@ -24,7 +24,7 @@ class Survey:
     ----------
     files
         A row per file with a structure: `path`, `job`, `weights`, `is_experiment`, and
-        `is_declared` if its header says so.
+        `is_declared` where that is by its header.
     chains
         A row per file and distinct chain: `path`, `chain`, `sequence_id` and `n_frames`.
     other_paths

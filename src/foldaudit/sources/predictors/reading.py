@@ -207,12 +207,7 @@ class _ContainerReader:
                 faults[f"{path}#{number}"] = rejected(frame)
                 continue
             self._store(frame)
-            # Failures are all alike, so only their files and names tell one from a copy of another.
-            traces = (file_hash, name.tag, number) if frame.has_failed else frame.trace_ids.values()
-            ids = {"frame": number, "structure_id": frame.id, "trace_id": fingerprint(*traces)}
-            kept.append(
-                (header, ids | {"has_plddt": None if frame.has_failed else frame.has_plddt})
-            )
+            kept.append((header, _identified(frame, number, (file_hash, name.tag))))
         if not kept:
             raise BadFileError(next((each.reason for each in faults.values()), "it has no frames"))
         self.outcomes |= faults
@@ -227,6 +222,14 @@ class _ContainerReader:
                 with suppress(BadFileError):
                     return open_structure_file(data, path).selection
         return None
+
+
+def _identified(frame: Structure, number: int, file: tuple[str, str]) -> dict[str, Any]:
+    """Failures are all zeros, so only the file's hash and name tell one from a copy of another."""
+    ids = {"frame": number, "structure_id": frame.id}
+    if frame.has_failed:
+        return ids | {"trace_id": fingerprint(*file, number), "has_plddt": None}
+    return ids | {"trace_id": fingerprint(*frame.trace_ids.values()), "has_plddt": frame.has_plddt}
 
 
 def _is_predictors_own(name: naming.ModelName, header: Metadata) -> bool:
