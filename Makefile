@@ -7,8 +7,9 @@ INSTALLED := .venv/.installed
 demo: $(INSTALLED)
 	$(BIN)/foldaudit demo
 
+# By default xdist leaves the files with few tests to the end, and those are the slowest.
 test: lint
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(INSTALLED)
 	$(MAKE) --jobs 2 --no-print-directory lint-python lint-sql
