@@ -37,6 +37,8 @@ class Figure:
         The name of its query, if that isn't its own.
     is_of_rates
         It compares shares of the targets, so the report leaves it out of a study with few.
+    fewest_methods
+        With fewer, the report leaves it out: the leaderboard says as much.
     """
 
     draw: Callable[[pl.DataFrame, Palette], Variants]
@@ -45,6 +47,7 @@ class Figure:
     needs: str
     query: str | None = None
     is_of_rates: bool = False
+    fewest_methods: int = 0
 
     @property
     def name(self) -> str:
@@ -75,6 +78,7 @@ OVERVIEW = (
         "intervals.",
         _SCORED,
         is_of_rates=True,
+        fewest_methods=2,
     ),
     Figure(
         overview.confidence,

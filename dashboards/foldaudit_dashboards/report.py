@@ -59,6 +59,7 @@ def render_report(connection: Connection, lake: Lake, earlier: str = "") -> str:
         if heading not in BY_PROTEIN
     }
     (run,) = records(connection, "from runs, stored.publication order by published_at desc limit 1")
+    methods = sorted({each.source for target in targets for each in target.of_methods})
     left_out = connection.sql(query_text("left_out")).pl()
     return _template(palette).render(
         study=run["study_name"],
@@ -69,12 +70,12 @@ def render_report(connection: Connection, lake: Lake, earlier: str = "") -> str:
         changes=findings.pop(CHANGES, []),
         findings=findings,
         targets=targets,
-        methods=sorted({each.source for target in targets for each in target.of_methods}),
+        methods=methods,
         notes=notes,
         leaderboard=records(connection, query_text("leaderboard")),
         left_out=dict(left_out.group_by("status", maintain_order=True).len().rows()),
         packed_left_out=pack(as_columns(left_out)),
-        packed_overview=_overview_data(connection, palette),
+        packed_overview=_overview_data(connection, palette, len(methods)),
         pages=target_pages(connection, lake, palette, notes, earlier),
         style=_text("page/report.css"),
         libraries=[_vega_script(), _text("vendor/3Dmol-min.js")],
@@ -83,7 +84,7 @@ def render_report(connection: Connection, lake: Lake, earlier: str = "") -> str:
     )
 
 
-def _overview_data(connection: Connection, palette: Palette) -> str:
+def _overview_data(connection: Connection, palette: Palette, n_methods: int) -> str:
     query = """
         select count(distinct target) >= (select min_targets from stored.study_thresholds)
             as is_enough
@@ -91,8 +92,7 @@ def _overview_data(connection: Connection, palette: Palette) -> str:
     """
     has_rates, data = records(connection, query)[0]["is_enough"], PageData(palette)
     for figure in OVERVIEW:
-        is_repeat = figure.name == "success" and len(palette.methods) == 1  # of the leaderboard
-        if (has_rates or not figure.is_of_rates) and not is_repeat:
+        if (has_rates or not figure.is_of_rates) and n_methods >= figure.fewest_methods:
             data.add(figure, figure.rows(connection))
     return data.packed(config=CONFIG, palette=list(palette.states.items()))
 

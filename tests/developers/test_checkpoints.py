@@ -66,4 +66,6 @@ def test_pooling_is_told_though_each_checkpoint_lacks_a_target(tmp_path):
         job(project / f"step_{step}/b", [state], seed=step, protein=small_protein(chain))
     job(project / "few", seed=3)
     assert "ours pools 2 values of `step`" in said(project.run())
-    assert ", in 3 models. It lacks 2 that others have" in said(project)
+    assert "few finds every state of sim_A, in 3 models. It lacks 2 that others have" in said(
+        project
+    )

@@ -13,7 +13,11 @@ from foldaudit.pipeline.models.confidence import with_restatements, with_stated_
 from foldaudit.pipeline.models.identity import MODEL
 from foldaudit.pipeline.models.labels import LABELS, label_paths
 from foldaudit.pipeline.models.model_ids import assign_ids
-from foldaudit.pipeline.models.non_predictions import is_unwanted_experiment, why_not_a_prediction
+from foldaudit.pipeline.models.non_predictions import (
+    asks_for_experiments,
+    is_unwanted_experiment,
+    why_not_a_prediction,
+)
 from foldaudit.pipeline.models.relaxation import NAME, with_origins
 from foldaudit.pipeline.models.repeated_trajectories import repeated_trajectories
 from foldaudit.pipeline.models.side_facts import SIGHTING
@@ -76,8 +80,7 @@ def take_census(context: RunContext, passed_over: Iterable[str] = ()) -> Census:
     labels = label_paths(study, sightings["path"].unique().sort())
     repeats = repeated_trajectories(lake, labels, sightings)
     labels = labels.join(repeats, on=["path", "method"], how="anti", maintain_order="left")
-    is_unwanted = is_unwanted_experiment(study)
-    asked_for = labels.with_columns(is_experimental=True).filter(~is_unwanted)["path"]
+    asked_for = labels.filter(asks_for_experiments(study))["path"]
     is_experiment = pl.col("is_experimental") & ~pl.col("path").is_in(asked_for.implode())
     reason = why_not_a_prediction(lake, sightings, passed_over, is_experiment)
     sightings = sightings.with_columns(reason=reason)
@@ -94,7 +97,7 @@ def take_census(context: RunContext, passed_over: Iterable[str] = ()) -> Census:
         .pipe(mark_superseded)
         .pipe(_mark_removed, removals)
     )
-    frames = sightings.join(labels, on="path").filter(~is_unwanted)
+    frames = sightings.join(labels, on="path").filter(~is_unwanted_experiment(study))
     frames = frames.pipe(identity.mark_snapshots).pipe(mark_followed).pipe(_with_models)
     members = frames.drop_nulls("model")
     # Removed models are given their ids too, so that none passes to a model that stays.

@@ -45,10 +45,14 @@ def why_not_a_prediction(
     )
 
 
-def is_unwanted_experiment(study: Study) -> pl.Expr:
-    """Tell, of a row with an `entry`, an experimental structure that it doesn't ask to count."""
+def asks_for_experiments(study: Study) -> pl.Expr:
+    """Tell whether a row's `entry` has `experiments = true`."""
     asking = [n for n, entry in enumerate(study.settings.predictions) if entry.experiments]
-    return pl.col("is_experimental").fill_null(False) & ~pl.col("entry").is_in(asking)
+    return pl.col("entry").is_in(asking)
+
+
+def is_unwanted_experiment(study: Study) -> pl.Expr:
+    return pl.col("is_experimental").fill_null(False) & ~asks_for_experiments(study)
 
 
 def _named_id(path: str) -> str | None:

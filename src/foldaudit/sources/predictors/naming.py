@@ -32,6 +32,10 @@ class ModelName:
         return posixpath.dirname(self.directory) if is_in_name else self.directory
 
     @property
+    def is_alias(self) -> bool:
+        return self.layout is not None and self.layout.is_alias
+
+    @property
     def tag(self) -> str:
         """What tells this prediction from others of its folder: never a rank or a relaxation."""
         if self.parts is None:

@@ -145,7 +145,7 @@ class _ContainerReader:
                 "folder": name.folder,
                 "tag": name.tag,
                 "is_named": name.layout is not None,
-                "is_alias": name.layout is not None and name.layout.is_alias,
+                "is_alias": name.is_alias,
             }
             for header, frames in groupby(models.frames, key=itemgetter(0)):
                 shared = as_columns(name.folder_metadata(), *beside, header, in_name) | of_file
@@ -234,8 +234,7 @@ def _identified(frame: Structure, number: int, file: tuple[str, str]) -> dict[st
 
 def _is_predictors_own(name: naming.ModelName, header: Metadata) -> bool:
     """Its failure counts against the method. A relaxed file or an alias would count it again."""
-    is_alias = name.layout is not None and name.layout.is_alias
-    return not (header.get("is_experimental") or name.metadata().get("is_relaxed") or is_alias)
+    return not (header.get("is_experimental") or name.metadata().get("is_relaxed") or name.is_alias)
 
 
 def _predictions(file: StructureFile, name: naming.ModelName) -> Iterator[_Frame]:
